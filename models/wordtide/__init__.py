@@ -1,0 +1,24 @@
+"""Truecasing and Japanese lexical choice that keep learning.
+
+Text and event time go in, values come out: nothing here touches Kafka, HTTP or the clock.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from wordtide._errors import DamagedStateError, StateError, WordtideError
+
+if TYPE_CHECKING:
+    from wordtide.casing import Capitalizer
+    from wordtide.japanese import LexicalChooser
+
+__all__ = ["Capitalizer", "DamagedStateError", "LexicalChooser", "StateError", "WordtideError"]
+
+# Each model is imported on first use, so that a program pays only for the one it needs.
+_HOMES = {"Capitalizer": "wordtide.casing", "LexicalChooser": "wordtide.japanese"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

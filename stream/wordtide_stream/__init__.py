@@ -1,0 +1,1 @@
+"""The wordtide service. Its interface is the command line, Kafka and HTTP, not these modules."""
