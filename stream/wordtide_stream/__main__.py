@@ -1,0 +1,4 @@
+from wordtide_stream.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="wordtide")

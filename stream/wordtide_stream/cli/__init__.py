@@ -1,0 +1,45 @@
+"""The `wordtide` command. Each subcommand has a module, which imports nothing heavy until run."""
+
+import logging
+from importlib import import_module
+
+import click
+
+from wordtide import WordtideError
+
+_COMMANDS = "demo learn truecase choose analyze teach serve feed eval inspect".split()  # noqa: SIM905
+_INTERRUPTED = 130  # what a shell reports for Ctrl-C
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return _COMMANDS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            ctx.exit(_INTERRUPTED)
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except (WordtideError, OSError) as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="wordtide", message="wordtide %(version)s")
+def main() -> None:
+    """Truecasing and Japanese lexical choice that keep learning from a stream of pages.
+
+    \b
+    Example:
+      wordtide learn news.jsonl
+      echo "we met in paris" | wordtide truecase
+    """
+    logging.basicConfig(format="%(message)s")

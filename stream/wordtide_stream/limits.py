@@ -1,0 +1,28 @@
+"""The most that the service accepts. docs/messages.md lists these for users."""
+
+MESSAGE_BYTES = 16 * 2**20
+"""A page, a request or a log record, as it is sent."""
+
+REQUEST_CHARACTERS = 200_000
+"""The text of one request. Requests share a thread, so a longer one would hold up captions."""
+
+NAME_CHARACTERS = 200
+"""A topic, a feed, or a word in feedback."""
+
+ID_CHARACTERS = 4_000
+"""The id of a request, which may well be a URL."""
+
+LANGUAGES = 32
+"""Languages in one state."""
+
+FEEDS = 10_000
+"""Live feeds open on one replica."""
+
+BACKLOG_RECORDS = 100_000
+"""Records not yet learned, past which HTTP takes no more pages."""
+
+CONNECTIONS = 512
+"""HTTP connections open at once."""
+
+REMEMBERED_PAGES = 500_000
+"""How many of the latest pages a repeat is recognised among."""

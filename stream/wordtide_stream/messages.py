@@ -1,0 +1,82 @@
+"""The requests, results and feedback that travel over Kafka and HTTP alike."""
+
+import codecs
+from typing import Annotated, TypeAlias, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from wordtide_stream import limits
+from wordtide_stream.rejection import Reason, RejectedError
+
+Id: TypeAlias = Annotated[str, Meta(max_length=limits.ID_CHARACTERS)] | int | float | None
+Name: TypeAlias = Annotated[str, Meta(min_length=1, max_length=limits.NAME_CHARACTERS)]
+_Message = TypeVar("_Message")
+
+
+class TruecaseRequest(Struct):
+    text: str
+    lang: Name | None = None
+    id: Id = None
+    feed: Name | int | None = None
+    final: bool = True
+    keep_capitals: bool = False
+    confidence: bool = False
+
+
+class WordConfidence(Struct):
+    start: int
+    end: int
+    confidence: float
+
+
+class TruecaseResult(Struct, omit_defaults=True):
+    id: Id
+    text: str
+    stable: int
+    model: int
+    lang: str | None = None
+    words: list[WordConfidence] | None = None
+    error: str | None = None
+
+
+class ChooseRequest(Struct):
+    text: str
+    topic: Name | None = None
+    id: Id = None
+    candidates: dict[Name, list[Name]] | None = None
+
+
+class Feedback(Struct, omit_defaults=True):
+    """Either a spelling (`lang`, `spelling`) or a label (`word`, `appropriate`)."""
+
+    lang: Name | None = None
+    spelling: Name | None = None
+    remove: bool = False
+    word: Name | None = None
+    topic: Name | None = None
+    appropriate: bool | None = None
+
+
+def check_size(size: int) -> None:
+    if size > limits.MESSAGE_BYTES:
+        raise RejectedError(
+            Reason.TOO_LARGE,
+            f"the message has {size:,} bytes and the limit is {limits.MESSAGE_BYTES:,}: split it",
+        )
+
+
+def decode(message: bytes, kind: type[_Message]) -> _Message:
+    """Read a JSON message, or say what is wrong with it."""
+    check_size(len(message))
+    try:
+        return msgspec.json.decode(message.removeprefix(codecs.BOM_UTF8), type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise RejectedError(Reason.MALFORMED, str(error)) from error
+    except RecursionError as error:
+        raise RejectedError(Reason.TOO_LARGE, "the JSON is nested too deeply") from error
+
+
+def normal_topic(topic: str | None) -> str | None:
+    """Make `Business`, `business ` and `business` one topic, and a blank one none."""
+    return (topic or "").strip().casefold() or None
