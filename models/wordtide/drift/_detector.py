@@ -1,0 +1,125 @@
+"""Turns pages into three signals, and has river test each for a lasting rise."""
+
+import math
+from collections import deque
+from collections.abc import Iterable, Mapping
+from typing import Literal, NamedTuple, Self, TypeAlias
+
+from wordtide.state import State
+
+Signal: TypeAlias = Literal["vocabulary", "error", "unknown"]
+
+
+class _Test(NamedTuple):
+    """The settings of a Page-Hinkley test."""
+
+    delta: float  # a rise over the mean that is put up with
+    threshold: float  # how much excess over that may pile up
+
+
+_TESTS: dict[Signal, _Test] = {
+    "vocabulary": _Test(0.015, 0.06),
+    "error": _Test(0.25, 1.0),
+    "unknown": _Test(0.25, 1.0),
+}
+
+# A block is long enough, both ways, that one odd page cannot move its signals much.
+_BLOCK_PAGES = 20
+_BLOCK_WORDS = 500
+_BLOCKS_KEPT = 12
+_VALUES_KEPT = 20
+_FEWEST_VALUES = 3
+_RATE_FLOOR = 0.01  # rates are tested as logarithms, so that one setting suits any language
+
+
+class Detector:
+    """Gathers pages into blocks, each of which adds one value to every signal.
+
+    A test is rebuilt from the signal's latest values each time. So the state is plain numbers,
+    and a rise is measured from the recent level, not from when the model was young and often wrong.
+    """
+
+    def __init__(self) -> None:
+        self._pages = 0
+        self._words = 0
+        self._open: set[str] = set()
+        self._rates: dict[Signal, list[float]] = {}  # the sum of logarithms, and how many
+        self._blocks: deque[set[str]] = deque(maxlen=_BLOCKS_KEPT)
+        self._values = {signal: deque[float](maxlen=_VALUES_KEPT) for signal in _TESTS}
+
+    def update(self, words: list[str], rates: Mapping[Signal, float | None]) -> list[Signal]:
+        """Take one page, and return the signals that have just risen."""
+        self._pages += 1
+        self._words += len(words)
+        self._open.update(words)
+        for signal, rate in rates.items():
+            if rate is not None:
+                total = self._rates.setdefault(signal, [0.0, 0])
+                total[0] += math.log(rate + _RATE_FLOOR)
+                total[1] += 1
+        if self._pages < _BLOCK_PAGES or self._words < _BLOCK_WORDS:
+            return []
+        self._close_block()
+        risen = [signal for signal, test in _TESTS.items() if _rose(self._values[signal], test)]
+        if risen:  # what is new becomes the norm, so that one change is one event
+            self._blocks.clear()
+            for values in self._values.values():
+                values.clear()
+        return risen
+
+    def _close_block(self) -> None:
+        blocks = self._blocks
+        blocks.append(self._open)
+        if len(blocks) >= 4:
+            self._values["vocabulary"].append(
+                _discrepancy((blocks[0], blocks[1]), (blocks[-2], blocks[-1]))
+            )
+        for signal, (total, pages) in self._rates.items():
+            self._values[signal].append(total / pages)
+        self._pages, self._words, self._open, self._rates = 0, 0, set(), {}
+
+    def to_state(self) -> State:
+        return {
+            "pages": self._pages,
+            "words": self._words,
+            "rates": {signal: list(total) for signal, total in self._rates.items()},
+            "blocks": [sorted(block) for block in (*self._blocks, self._open)],
+            "values": {signal: list(values) for signal, values in self._values.items()},
+        }
+
+    @classmethod
+    def from_state(cls, state: State) -> Self:
+        detector = cls()
+        detector._pages, detector._words = state["pages"], state["words"]
+        detector._rates = state["rates"]
+        *blocks, detector._open = map(set, state["blocks"])
+        detector._blocks.extend(blocks)
+        for signal, values in state["values"].items():
+            detector._values[signal].extend(values)
+        return detector
+
+
+def _discrepancy(old: tuple[set[str], set[str]], new: tuple[set[str], set[str]]) -> float:
+    """How much more blocks share within a period than across periods.
+
+    This is the maximum mean discrepancy with Dice's coefficient for a kernel. While all pages come
+    from one source its mean is zero, whatever the language and however much a model has learned.
+    """
+    within = _overlap(*old) + _overlap(*new)
+    across = _overlap(old[0], new[0]) + _overlap(old[1], new[1])
+    return (within - across) / 2
+
+
+def _overlap(some: set[str], others: set[str]) -> float:
+    return 2 * len(some & others) / (len(some) + len(others))
+
+
+def _rose(values: Iterable[float], test: _Test) -> bool:
+    from river.drift import PageHinkley  # takes two seconds, so not before it is needed
+
+    detector = PageHinkley(_FEWEST_VALUES, test.delta, test.threshold, mode="up")
+    for value in values:
+        detector.update(value)
+        if detector.drift_detected:
+            return True
+    return False

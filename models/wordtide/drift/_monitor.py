@@ -1,0 +1,148 @@
+"""The vocabulary of a stream, recent and long-run, kept from a short excerpt of each page."""
+
+import re
+import threading
+import zlib
+from collections import Counter, deque
+from collections.abc import Collection
+from dataclasses import asdict, dataclass
+from itertools import chain, islice
+from typing import Self
+
+from wordtide._clock import EventClock, Time
+from wordtide.drift._detector import Detector, Signal
+from wordtide.drift._shift import Shift, compare
+from wordtide.state import State, Stateful
+
+_EXCERPT_CHARACTERS = 300
+_EXCERPT_WORDS = 40
+# The first word of a sentence says nothing of how that word is usually written.
+_INNER_WORD = re.compile(r" (?<=[\w,;] )([^\W\d_]{2,32})(?=\W)")
+
+_RECENT_PAGES = 200
+_RECENT_SHARE = 3  # until there are plenty, the latest page in this many is recent
+_BLAMED_PAGES = 60  # about how far back a change began, by the time that it is detected
+_LONG_RUN_WORDS = 20_000
+_HALF_LIFE_DAYS = 365
+_FADING_STEP_DAYS = 90
+
+
+@dataclass(frozen=True, slots=True)
+class Drift:
+    """A lasting change in a stream."""
+
+    signals: list[Signal]
+    """What rose: the change in `vocabulary`, the `error` rate or the `unknown`-word rate."""
+    shift: Shift
+    """The words most responsible."""
+
+
+class DriftMonitor(Stateful):
+    """Follows the pages of one language. One thread updates it; any may call `shift` meanwhile.
+
+    >>> monitor = DriftMonitor()
+    >>> for page in range(500):
+    ...     subject = "budget deficit" if page < 400 else "Ebola outbreak"
+    ...     if drift := monitor.update(f"They talked of the {subject} all day long."):
+    ...         print(page, drift.signals, [move.word for move in drift.shift.rising])
+    """
+
+    _part = "drift"
+
+    def __init__(self) -> None:
+        self.pages = 0
+        self._clock = EventClock()
+        self._recent: deque[list[str]] = deque()
+        self._long_run: Counter[str] = Counter()  # of the pages that are no longer recent
+        self._faded_at = 0.0
+        self._detector = Detector()
+        self._lock = threading.Lock()
+
+    @property
+    def now(self) -> float | None:
+        """The stream's present in seconds since 1970, which a misdated page does not move."""
+        return self._clock.now
+
+    def update(
+        self,
+        page: str | Collection[str],
+        time: Time = None,
+        *,
+        error_rate: float | None = None,
+        unknown_rate: float | None = None,
+    ) -> Drift | None:
+        """Take a page's text, or its distinct words, and return the drift it confirms, if any.
+
+        The rates are a model's on this page before learning it, as shares from 0 to 1.
+        """
+        for rate in (error_rate, unknown_rate):
+            if rate is not None and not 0 <= rate <= 1:
+                raise ValueError(f"a rate is a share from 0 to 1, not {rate}")
+        age = self._clock.advance(time)
+        words = _excerpt(page)
+        with self._lock:
+            self.pages += 1
+            self._remember(words, age)
+        signals = self._detector.update(words, {"error": error_rate, "unknown": unknown_rate})
+        if signals and (shift := self._compare(_BLAMED_PAGES)):
+            return Drift(signals, shift)
+        return None
+
+    def shift(self) -> Shift | None:
+        """Compare the latest 200 pages with the long run. None until there are words in both."""
+        return self._compare(_RECENT_PAGES)
+
+    def _compare(self, pages: int) -> Shift | None:
+        with self._lock:
+            before, latest = dict(self._long_run), list(self._recent)[-pages:]
+        return compare(before, Counter(chain.from_iterable(latest)))
+
+    def _remember(self, words: list[str], age: float) -> None:
+        self._recent.append(words)
+        if len(self._recent) > min(1 + self.pages // _RECENT_SHARE, _RECENT_PAGES):
+            self._long_run.update(self._recent.popleft())
+        if len(self._long_run) > _LONG_RUN_WORDS or age - self._faded_at >= _FADING_STEP_DAYS:
+            self._fade(age)
+
+    def _fade(self, age: float) -> None:
+        """Let the long run age, and drop its rarest words; of equally rare ones, the older."""
+        counts = self._long_run
+        factor = round(0.5 ** ((age - self._faded_at) / _HALF_LIFE_DAYS), 6)  # alike on any machine
+        kept = sorted(counts, key=counts.__getitem__)[-_LONG_RUN_WORDS * 3 // 4 :]
+        self._long_run = Counter({word: counts[word] * factor for word in kept})
+        self._faded_at = age
+
+    def to_state(self) -> State:
+        return {
+            "pages": self.pages,
+            "clock": asdict(self._clock),
+            "recent": list(self._recent),
+            "long_run": dict(self._long_run),
+            "faded_at": self._faded_at,
+            "detector": self._detector.to_state(),
+        }
+
+    @classmethod
+    def from_state(cls, state: State) -> Self:
+        monitor = cls()
+        monitor.pages, monitor._faded_at = state["pages"], state["faded_at"]
+        monitor._clock = EventClock(**state["clock"])
+        monitor._recent = deque(state["recent"])
+        monitor._long_run = Counter(state["long_run"])
+        monitor._detector = Detector.from_state(state["detector"])
+        return monitor
+
+
+def _excerpt(page: str | Collection[str]) -> list[str]:
+    """Return the distinct words of a short stretch, so that any page costs and counts the same."""
+    if isinstance(page, str):
+        start = _somewhere(len(page) - _EXCERPT_CHARACTERS)
+        text = page[start : start + _EXCERPT_CHARACTERS + 1].ljust(_EXCERPT_CHARACTERS)
+        return list(dict.fromkeys(_INNER_WORD.findall(text)))
+    start = _somewhere(len(page) - _EXCERPT_WORDS)
+    return list(islice(page, start, start + _EXCERPT_WORDS))
+
+
+def _somewhere(last: int) -> int:
+    """Return a position from 0 to `last` that is arbitrary, yet the same on every replica."""
+    return zlib.crc32(str(last).encode()) % (last + 1) if last > 0 else 0

@@ -1,0 +1,61 @@
+"""Sets a capitalizer against a frozen copy of its earlier self."""
+
+from copy import deepcopy
+from typing import TYPE_CHECKING, Any
+
+import wordtide
+from wordtide.state import State
+from wordtide_stream.log.records import Document
+from wordtide_stream.replica.models import Models
+from wordtide_stream.watch.scores import Tally
+
+if TYPE_CHECKING:
+    from wordtide.casing import Capitalizer, CaseScore
+
+# To beat a model that knew a few pages proves nothing, so a young model's copy is renewed.
+_RENEWED_AT_PAGES = (10, 100, 1_000, 10_000)
+_FROZEN_CAPACITY = 500_000
+
+_ALL_SCORED_UP_TO = 200  # pages watched
+_ONE_SCORED_IN = 20
+
+
+class CasingJudge:
+    def __init__(self, models: Models, state: State) -> None:
+        self._models = models
+        self._frozen: Capitalizer | None = None
+        self._frozen_at: State | None = state.get("frozen_at")
+        if self._frozen_at:
+            self._frozen = wordtide.Capitalizer.from_state(state["frozen"])
+
+    def tally(self, page: Document, score: "CaseScore", watched: int) -> Tally:
+        tally = {"words": score.words, "unknown": score.unknown, **_slots(score)}
+        sampled = watched < _ALL_SCORED_UP_TO or watched % _ONE_SCORED_IN == 0
+        if self._frozen is not None and sampled and score.words:
+            tally |= _slots(score, "paired_") | _slots(self._frozen.score_one(page.text), "frozen_")
+        learned = self._models.pages[page.lang]
+        if self._frozen is None or learned in _RENEWED_AT_PAGES:
+            self._frozen = _small_copy(self._models.capitalizer(page.lang))
+            self._frozen_at = {"learned": learned, "page": watched + 1, "time": page.time}
+        return tally
+
+    def report(self) -> dict[str, Any]:
+        return {"frozen_at": self._frozen_at}
+
+    def to_state(self) -> State:
+        return {"frozen_at": self._frozen_at, "frozen": self._frozen and self._frozen.to_state()}
+
+
+def _slots(score: "CaseScore", prefix: str = "") -> Tally:
+    return {
+        f"{prefix}slots": score.slots,
+        f"{prefix}guessed": score.guessed,
+        f"{prefix}right": score.right,
+        f"{prefix}errors": score.errors,
+    }
+
+
+def _small_copy(model: "Capitalizer") -> "Capitalizer":
+    frozen = type(model).from_state(deepcopy(model.to_state()))
+    frozen.resize(min(model.capacity, _FROZEN_CAPACITY))
+    return frozen

@@ -1,0 +1,74 @@
+"""Follows the styles and topics of Japanese pages, and the chooser's changes of mind."""
+
+from collections import Counter, deque
+from typing import TYPE_CHECKING, Any
+
+from wordtide.state import State
+from wordtide_stream.log.records import Document
+from wordtide_stream.replica.models import Models
+from wordtide_stream.watch.scores import Tally
+
+if TYPE_CHECKING:
+    from wordtide.japanese import PageScore
+
+_RECENT_PAGES = 500
+_FLIPS_KEPT = 12
+_VERDICTS_KEPT = 5_000
+_SURE = 0.1  # a verdict counts only this far from even odds, or a word could flip at every page
+
+_THOROUGH_UP_TO = 200  # pages watched
+_WORDS_CHECKED_THOROUGHLY = 40
+_WORDS_CHECKED = 3
+
+
+class JapaneseJudge:
+    def __init__(self, models: Models, state: State) -> None:
+        self._models = models
+        self._topics: deque[str] = deque(state.get("topics", ()), _RECENT_PAGES)
+        self._verdicts: dict[str, bool] = state.get("verdicts", {})  # last checked comes last
+        self._flips: deque[State] = deque(state.get("flips", ()), _FLIPS_KEPT)
+        self._flip_count: int = state.get("flip_count", 0)
+
+    def tally(self, page: Document, score: "PageScore", watched: int) -> Tally:
+        tally = {"words": score.words, "unknown": score.unknown, score.style: 1}
+        if page.topic is not None and score.topic is not None:
+            tally |= {"topic_given": 1, "topic_right": int(score.topic == page.topic)}
+        if topic := page.topic or score.topic:
+            self._topics.append(topic)
+        # A page moves the verdicts of the words that it uses most.
+        checked = _WORDS_CHECKED_THOROUGHLY if watched < _THOROUGH_UP_TO else _WORDS_CHECKED
+        words = page.analysis.words if page.analysis else {}
+        for word in sorted(words, key=words.__getitem__, reverse=True)[:checked]:
+            self._check(word, page.time)
+        return tally
+
+    def _check(self, word: str, time: float | None) -> None:
+        doubt = self._models.chooser.p_inappropriate(word)
+        if abs(doubt - 0.5) < _SURE:
+            return
+        appropriate = doubt < 0.5
+        if self._verdicts.pop(word, appropriate) != appropriate:
+            self._flips.append({"word": word, "appropriate": appropriate, "time": time})
+            self._flip_count += 1
+        self._verdicts[word] = appropriate
+        if len(self._verdicts) > _VERDICTS_KEPT:
+            del self._verdicts[next(iter(self._verdicts))]
+
+    def report(self) -> dict[str, Any]:
+        topics = self._topics.copy()
+        return {
+            "topics": [
+                {"topic": topic, "share": pages / len(topics)}
+                for topic, pages in Counter(topics).most_common()
+            ],
+            "flips": list(self._flips.copy()),
+            "flip_count": self._flip_count,
+        }
+
+    def to_state(self) -> State:
+        return {
+            "topics": list(self._topics),
+            "verdicts": self._verdicts,
+            "flips": list(self._flips),
+            "flip_count": self._flip_count,
+        }
