@@ -1,0 +1,272 @@
+"""The lexical chooser: the parts put together behind one lock."""
+
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from functools import partial
+from typing import Self, get_args
+
+import numpy as np
+
+from wordtide._clock import EventClock, Time
+from wordtide.japanese._analysis import Analysis, StyleRule, analyze
+from wordtide.japanese._counts import EVERY_TOPIC, Counts
+from wordtide.japanese._decision import Method, Rule, fit
+from wordtide.japanese._evidence import Estimates, Tallies, estimate
+from wordtide.japanese._judge import Judge, Opinion
+from wordtide.japanese._labels import Label, Labels, default_labels
+from wordtide.japanese._prior import prior_counts
+from wordtide.japanese._results import Choice, Classification, Evidence, PageScore
+from wordtide.japanese._synonyms import Synonyms
+from wordtide.japanese._table import ABSENT, Flags, Floats, Vocabulary
+from wordtide.japanese._tokens import CONTENT, Token, normalize
+from wordtide.japanese._topics import Nouns, TopicClassifier
+from wordtide.japanese._words import find_words
+from wordtide.state import State, Stateful
+
+_SURE = 0.1
+
+
+@dataclass(frozen=True)
+class _Settings:
+    half_life_days: float
+    method: Method
+    max_words: int
+    max_topics: int
+
+    def __post_init__(self) -> None:
+        if self.method not in get_args(Method):
+            raise ValueError(f"method is one of {get_args(Method)}, not {self.method!r}")
+        for name in ("half_life_days", "max_words", "max_topics"):
+            if not getattr(self, name) > 0:
+                raise ValueError(f"{name} must be above 0, not {getattr(self, name)}")
+
+
+class LexicalChooser(Stateful):
+    """Tells which words of a Japanese text would sound stiff if spoken, given its topic.
+
+    Counts halve every `half_life_days` of event time. `method` is "logistic", or the paper's
+    "tree" or "svm", which need scikit-learn. At `max_words` the rarest words are forgotten;
+    a topic beyond `max_topics` is refused. One thread may learn while others ask.
+
+    >>> chooser = LexicalChooser()
+    >>> chooser.learn_one("友達がこれ使ってるんだよね。").style
+    'spoken'
+    >>> choice = chooser.predict_one("事由を友達に話す", candidates={"事由": ["所以", "理由"]})
+    >>> [(word.lemma, word.appropriate) for word in choice.words]
+    [('事由', False), ('友達', True), ('話す', True)]
+    >>> [alternative.text for alternative in choice.words[0].alternatives]
+    ['理由', '所以']
+    """
+
+    _part = "chooser"
+
+    def __init__(
+        self,
+        *,
+        half_life_days: float = 1825.0,
+        method: Method = "logistic",
+        max_words: int = 200_000,
+        max_topics: int = 64,
+        style_rule: StyleRule = StyleRule(),  # noqa: B008 (frozen)
+    ) -> None:
+        self._settings = _Settings(float(half_life_days), method, max_words, max_topics)
+        self._style_rule = style_rule
+        self._clock = EventClock()
+        self._vocabulary = Vocabulary()
+        self._topics: dict[str, int] = {}
+        self._counts = Counts()
+        self._classifier = TopicClassifier()
+        self._labels = Labels()
+        self._evictions = 0
+        self._rule: Rule | None = None  # a function of the rest, fitted when first needed
+        self._lock = threading.RLock()
+
+    @property
+    def topics(self) -> list[str]:
+        """The topics that pages have brought, in order of arrival."""
+        with self._lock:
+            return list(self._topics)
+
+    @property
+    def size(self) -> int:
+        """How many words and labels are held."""
+        return len(self._vocabulary) + len(self._labels.held)
+
+    @property
+    def evictions(self) -> int:
+        """How many words and labels have been forgotten to make room."""
+        return self._evictions
+
+    def learn_one(
+        self, page: str | Analysis, time: Time = None, topic: str | None = None
+    ) -> PageScore:
+        """Count a page's words under its style and topic, which is guessed if not given."""
+        page = analyze(page) if isinstance(page, str) else page
+        style = page.style_by(self._style_rule)
+        lemmas, counts, nominal = _by_lemma(page, self._settings.max_words // 2)
+        with self._lock:
+            if topic and topic not in self._topics:
+                self._check_room_for(topic)
+            age = self._clock.advance(time)
+            rows = self._vocabulary.find(lemmas)
+            guess = self._classify(Nouns.of(rows[nominal], counts[nominal])).topic
+            score = PageScore(style, guess, int(counts.sum()), int(counts[rows == ABSENT].sum()))
+
+            if topic:
+                self._topics.setdefault(topic, len(self._topics))
+            if (rows == ABSENT).any():
+                if len(self._vocabulary) + (rows == ABSENT).sum() > self._settings.max_words:
+                    self._evict(room=len(lemmas))
+                rows = self._vocabulary.admit(lemmas)
+            self._counts.grow(len(self._vocabulary), len(self._topics))
+            self._classifier.grow(len(self._vocabulary), len(self._topics))
+            self._counts.fade(age / self._settings.half_life_days)
+            self._counts.add(rows, counts, style, self._number(topic or guess))
+            if topic:
+                self._classifier.learn(
+                    Nouns.of(rows[nominal], counts[nominal]), self._topics[topic]
+                )
+            self._rule = None
+            return score
+
+    def label(self, word: str, appropriate: bool, topic: str | None = None) -> None:
+        """Fix the verdict for a word or phrase, in one topic or in all, and learn from it."""
+        label = Label.of(word, bool(appropriate), topic or None)
+        with self._lock:
+            self._evictions += self._labels.add(label)
+            self._rule = None
+
+    def classify(self, page: str | Analysis) -> Classification:
+        """Return the topic of a page, and how sure that is."""
+        page = analyze(page) if isinstance(page, str) else page
+        lemmas, counts, nominal = _by_lemma(page, self._settings.max_words // 2)
+        with self._lock:
+            return self._classify(Nouns.of(self._vocabulary.find(lemmas)[nominal], counts[nominal]))
+
+    def predict_one(
+        self,
+        text: str,
+        topic: str | None = None,
+        *,
+        candidates: Mapping[str, Sequence[str]] | None = None,
+        synonyms: Synonyms | None = None,
+    ) -> Choice:
+        """Judge the words of a text for a topic, which is guessed if not given.
+
+        `candidates` maps words to possible replacements, which come back ranked. Flagged words
+        that have none get suggestions from `synonyms`.
+        """
+        offered = {normalize(word).strip(): others for word, others in (candidates or {}).items()}
+        with self._lock:
+            topic = topic or self.classify(text).topic
+            labelled = {word for word, scope in self._labels.held if scope in (topic, None)}
+            words = list(find_words(text, labelled | offered.keys()))
+            judge = Judge(partial(self._weigh, topic), partial(self._find_label, topic))
+            return Choice(topic, judge.verdicts(text, words, offered, synonyms))
+
+    def _check_room_for(self, topic: str) -> None:
+        if len(self._topics) >= self._settings.max_topics:
+            raise ValueError(
+                f"the topic {topic!r:.80} would be one more than the limit of "
+                f"{self._settings.max_topics}: use an existing topic, or none"
+            )
+
+    def _number(self, topic: str | None) -> int:
+        return self._topics.get(topic or "", EVERY_TOPIC)
+
+    def _evict(self, room: int) -> None:
+        """Forget the rarest words: an eighth at least, so that it is seldom needed."""
+        limit = self._settings.max_words
+        kept = self._counts.commonest(limit - max(room, limit // 8))
+        self._evictions += len(self._vocabulary) - len(kept)
+        self._vocabulary.keep(kept)
+        self._counts.keep(kept)
+        self._classifier.keep(kept)
+
+    def _classify(self, nouns: Nouns) -> Classification:
+        if len(self._topics) < 2 or not len(nouns.rows):
+            return Classification(None, None, 0.0)
+        margins = self._classifier.margins(nouns)
+        second, best = np.argsort(margins, kind="stable")[-2:]
+        nearest, lead = list(self._topics)[best], float(margins[best] - margins[second])
+        return Classification(nearest if lead > _SURE else None, nearest, round(lead, 4))
+
+    def _find_label(self, topic: str | None, names: list[str]) -> Label | None:
+        return self._labels.find(names, topic) or default_labels().find(names, topic)
+
+    def _tally(self, lemmas: Sequence[str], topics: Sequence[str | None]) -> Tallies:
+        rows = self._vocabulary.find(lemmas)
+        numbers = np.fromiter(map(self._number, topics), np.intp)
+        overall = self._counts.read(rows, np.full_like(numbers, EVERY_TOPIC))
+        return Tallies(*overall, *self._counts.read(rows, numbers), prior_counts(lemmas))
+
+    def _estimate(self, tallies: Tallies) -> Estimates:
+        return estimate(tallies, "topical", with_prior=self._settings.method == "logistic")
+
+    def _fit(self) -> Rule:
+        labels = [
+            label for label in (default_labels().held | self._labels.held).values() if label.lemma
+        ]
+        tallies = self._tally([str(label.lemma) for label in labels], [x.topic for x in labels])
+        inappropriate = np.array([not label.appropriate for label in labels])
+        return fit(self._settings.method, self._estimate(tallies), inappropriate)
+
+    def _weigh(self, topic: str | None, tokens: list[Token]) -> list[Opinion]:
+        self._rule = self._rule or self._fit()
+        tallies = self._tally([token.lemma for token in tokens], [topic] * len(tokens))
+        # Pages are not searched for words such as その, so their silence is no evidence.
+        tallies.totals[[token.kind not in CONTENT for token in tokens]] = 0
+        found = self._estimate(tallies)
+        return [
+            Opinion(float(log_odds), bool(found.thin[at]), _evidence(token, found, at))
+            for at, (token, log_odds) in enumerate(zip(tokens, self._rule(found), strict=True))
+        ]
+
+    def to_state(self) -> State:
+        with self._lock:
+            return {
+                "settings": asdict(self._settings),
+                "style_rule": asdict(self._style_rule),
+                "clock": asdict(self._clock),
+                "vocabulary": self._vocabulary.to_array(),
+                "topics": list(self._topics),
+                "counts": self._counts.to_state(),
+                "classifier": self._classifier.to_state(),
+                "labels": [list(label) for label in self._labels.held.values()],
+                "evictions": self._evictions,
+            }
+
+    @classmethod
+    def from_state(cls, state: State) -> Self:
+        chooser = cls(**state["settings"], style_rule=StyleRule(**state["style_rule"]))
+        chooser._clock = EventClock(**state["clock"])
+        chooser._vocabulary = Vocabulary.from_array(state["vocabulary"])
+        chooser._topics = {topic: number for number, topic in enumerate(state["topics"])}
+        chooser._counts = Counts.from_state(state["counts"])
+        chooser._classifier = TopicClassifier.from_state(state["classifier"])
+        chooser._labels = Labels(Label(*label) for label in state["labels"])
+        chooser._evictions = state["evictions"]
+        return chooser
+
+
+def _by_lemma(page: Analysis, limit: int) -> tuple[list[str], Floats, Flags]:
+    """Merge a page's spellings. Return its first lemmas, their counts, and which are nouns."""
+    counts: dict[str, int] = {}
+    for word, count in page.words.items():
+        lemma = page.lemmas.get(word, word)
+        counts[lemma] = counts.get(lemma, 0) + count
+    predicates = {page.lemmas.get(word, word) for word in page.predicates}
+    lemmas = list(counts)[:limit]
+    nominal = np.array([lemma not in predicates for lemma in lemmas], bool)
+    return lemmas, np.fromiter(counts.values(), float, len(lemmas)), nominal
+
+
+def _evidence(token: Token, found: Estimates, at: int) -> Evidence:
+    written, spoken = found.written[at], found.spoken[at]
+    topical = bool(found.adapted[at])
+    p_written, p_spoken, ratio = (float(f"{x:.4g}") for x in (written, spoken, spoken / written))
+    counts = found.counts[at].round(1).tolist()
+    return Evidence(
+        token.form, p_written, p_spoken, ratio, topical, "topic" if topical else "global", *counts
+    )

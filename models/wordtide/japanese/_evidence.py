@@ -1,0 +1,92 @@
+"""From counts to what a decision rests on: probabilities in writing and speech, by topic."""
+
+from dataclasses import dataclass, fields
+from typing import Literal, Self, TypeAlias
+
+import numpy as np
+
+from wordtide.japanese._counts import SPOKEN, WRITTEN
+from wordtide.japanese._prior import PRIOR_TOTALS
+from wordtide.japanese._table import Flags, Floats, Rows
+
+Adaptation: TypeAlias = Literal["topical", "all", "none"]
+"""Which words use their topic's counts: section 6.4 of the paper, its method, its baseline."""
+
+_CRITICAL = 3.841  # chi-squared with one degree of freedom, at 5%
+_PRIOR_WORDS = 2e6  # how many words of the stream the prior is worth
+_GLOBAL_WORDS = 3e5  # how many words of a topic the global probability is worth
+_UNLISTED = np.array([20, 10, 3])  # about half the count at which the prior's lists stop
+_ENOUGH = 5  # occurrences
+
+
+@dataclass(frozen=True)
+class Tallies:
+    """What was counted for some words. Each array has a row per word and a column per style."""
+
+    counts: Floats
+    totals: Floats
+    topic_counts: Floats
+    topic_totals: Floats
+    prior: Floats
+
+    def __getitem__(self, rows: Rows | Flags) -> Self:
+        return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    def topical(self) -> Flags:
+        """Whether a word is significantly likelier in its topic, in writing and in speech."""
+        rest = self.counts - self.topic_counts, self.totals - self.topic_totals
+        likelier = self.topic_counts * self.totals > self.counts * self.topic_totals
+        significant = log_likelihood_ratio(self.topic_counts, self.topic_totals, *rest) > _CRITICAL
+        both = likelier & significant
+        return both[:, WRITTEN] & both[:, SPOKEN]
+
+
+@dataclass(frozen=True)
+class Estimates:
+    """The probabilities of some words, and where they came from."""
+
+    written: Floats
+    spoken: Floats
+    speakers: Floats
+    adapted: Flags
+    counts: Floats
+    thin: Flags
+
+
+def estimate(tallies: Tallies, adaptation: Adaptation, *, with_prior: bool) -> Estimates:
+    """Estimate probabilities by relative frequency, as the paper does, or shrunk to the prior."""
+    adapted = (
+        tallies.topical()
+        if adaptation == "topical"
+        else np.full(len(tallies.counts), adaptation == "all")
+    )
+    counts = np.where(adapted[:, None], tallies.topic_counts, tallies.counts)[:, :2]
+    totals = np.where(adapted[:, None], tallies.topic_totals, tallies.totals)[:, :2]
+    prior = (tallies.prior + _UNLISTED) / PRIOR_TOTALS
+    seen = counts.sum(axis=1)
+    if with_prior:
+        overall = _shrink(tallies.counts[:, :2], tallies.totals[:, :2], prior[:, :2], _PRIOR_WORDS)
+        local = _shrink(counts, totals, overall, _GLOBAL_WORDS)
+        written, spoken = np.where(adapted[:, None], local, overall).T
+        seen += tallies.prior[:, :2].sum(axis=1)
+    else:
+        written, spoken = ((counts + 0.5) / (totals + 1)).T
+    return Estimates(written, spoken, prior[:, 2], adapted, counts, seen < _ENOUGH)
+
+
+def log_likelihood_ratio(hits: Floats, trials: Floats, others: Floats, rest: Floats) -> Floats:
+    """Dunning's G² for `hits` in `trials` against `others` in `rest`."""
+    pooled = _log_likelihood(hits + others, trials + rest)
+    return 2 * (_log_likelihood(hits, trials) + _log_likelihood(others, rest) - pooled)
+
+
+def _log_likelihood(hits: Floats, trials: Floats) -> Floats:
+    return _x_log_x(hits) + _x_log_x(trials - hits) - _x_log_x(trials)
+
+
+def _x_log_x(values: Floats) -> Floats:
+    return values * np.log(np.where(values > 0, values, 1))
+
+
+def _shrink(counts: Floats, totals: Floats, toward: Floats, worth: float) -> Floats:
+    return (counts + worth * toward) / (totals + worth)

@@ -1,0 +1,85 @@
+"""Lists of words that can stand in for one another."""
+
+import csv
+import gzip
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Self
+
+from wordtide._errors import WordtideError
+from wordtide.japanese._tokens import normalize
+
+_SUDACHI_COLUMNS = 9
+_HEADINGS = {"word", "単語", "語", "見出し語"}
+
+
+class Synonyms:
+    """Where suggestions for flagged words come from.
+
+    >>> Synonyms({"有する": ["持つ", "ある"]}).of("有する")
+    ['持つ', 'ある']
+    """
+
+    def __init__(self, replacements: Mapping[str, Iterable[str]]) -> None:
+        self._replacements: dict[str, dict[str, None]] = {}
+        for word, others in replacements.items():
+            self._replacements.setdefault(normalize(word), {}).update(dict.fromkeys(others))
+
+    def of(self, word: str) -> list[str]:
+        """Return what may replace a word."""
+        return [other for other in self._replacements.get(normalize(word), ()) if other != word]
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Read Sudachi's synonym dictionary, or two columns: a word and its replacement."""
+        opener = gzip.open if Path(path).suffix == ".gz" else open
+        try:
+            with opener(path, "rt", encoding="utf-8-sig") as file:
+                rows = list(_rows(file))
+        except (UnicodeError, csv.Error, gzip.BadGzipFile, EOFError) as error:
+            raise WordtideError(f"{path} cannot be read as UTF-8 text: {error}") from error
+
+        replacements = defaultdict(list)
+        sudachi = []
+        for number, row in rows:
+            if len(row) >= _SUDACHI_COLUMNS and row[0].isdecimal():
+                sudachi.append(row)
+            elif len(row) == 2 and all(row):
+                replacements[row[0]].append(row[1])
+            else:
+                raise WordtideError(
+                    f"{path}, line {number}: expected a word and its replacement, separated by a "
+                    f"tab or a comma, or a row of Sudachi's synonyms.txt, not {row!r:.80}"
+                )
+        for word, others in _sudachi_replacements(sudachi):
+            replacements[word] += others
+        return cls(replacements)
+
+
+def _rows(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
+    for number, line in enumerate(lines, 1):
+        delimiter = next((mark for mark in "\t,;" if mark in line), ",")
+        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+        row = [cell.strip() for cell in cells]
+        while row and not row[-1]:
+            row.pop()
+        if row and not row[0].startswith("#"):
+            yield number, row
+
+
+def _sudachi_replacements(rows: list[list[str]]) -> Iterator[tuple[str, list[str]]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[int(row[0])].append(row)
+    for group in groups.values():
+        # Misspellings, old names and spelling variants are never suggested.
+        offered = [
+            (lexeme, word)
+            for _, _, expansion, lexeme, form, _, variant, _, word, *_ in group
+            if expansion != "2" and form not in ("3", "4") and variant in ("0", "")
+        ]
+        for _, _, expansion, _, _, _, _, _, word, *_ in group:
+            if expansion in ("0", ""):
+                yield word, [other for _, other in offered]

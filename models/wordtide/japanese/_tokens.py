@@ -1,0 +1,157 @@
+"""Text to UniDic short units. The only module that talks to MeCab.
+
+MeCab crashes on long input, stops at NUL, and overwrites its nodes at the next call. So it is
+only ever given short, clean pieces, and asked for a string instead of nodes.
+"""
+
+import csv
+import re
+import threading
+import unicodedata
+from collections.abc import Iterator
+from enum import IntEnum, auto
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+_LINE_ENDS = "\n\r\v\f\x85\u2028\u2029"
+_IN_LINE = f"[^{_LINE_ENDS}]"
+# At most 500 characters of a line, cut at its end, else at a full stop, else at a pause.
+_PIECE = re.compile(
+    rf"{_IN_LINE}{{0,499}}(?:[{_LINE_ENDS}]|\Z)"
+    rf"|{_IN_LINE}{{0,499}}[。！？]|{_IN_LINE}{{0,499}}[、，\s]|{_IN_LINE}{{500}}"
+)
+_UNREADABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_INVISIBLE = re.compile("[\xad\u200b\u2060\ufeff\ufe00-\ufe0f\U000e0100-\U000e01ef]")
+_CLUSTER = re.compile(".[\u0300-\u036f\u3099\u309a\uff9e\uff9f]*", re.DOTALL)
+_JAPANESE = re.compile("[ぁ-ゖァ-ヺ々㐀-鿿\uf900-\ufaff\U00020000-\U0003134f]")
+
+
+class Kind(IntEnum):
+    """The parts of speech that matter here."""
+
+    NOUN = auto()
+    NAME = auto()  # proper nouns, and words in another script
+    NUMBER = auto()
+    VERB = auto()
+    ADJECTIVE = auto()  # both 形容詞 and 形状詞
+    PREFIX = auto()
+    SUFFIX = auto()
+    GRAMMAR = auto()  # particles, auxiliaries, adverbs and the other closed classes
+    SYMBOL = auto()
+
+
+CONTENT = (Kind.NOUN, Kind.NAME, Kind.VERB, Kind.ADJECTIVE)
+"""The kinds of word that are counted."""
+
+
+class Token(NamedTuple):
+    """One short unit of normalised text."""
+
+    surface: str
+    form: str  # the dictionary form as it was spelled: 帰る for 帰った
+    lemma: str  # shared by all spellings of what is one word to the ear: 返る for 帰った
+    kind: Kind
+    pos: tuple[str, ...] = ("", "", "")  # UniDic's first three levels
+    inflection: str = ""
+    known: bool = False  # to the dictionary
+
+
+class Span(NamedTuple):
+    """A token, and where it stands in the text as it was sent."""
+
+    token: Token
+    start: int
+    end: int
+
+
+LINE_END = Token("\n", "\n", "\n", Kind.SYMBOL)
+
+
+def normalize(text: str) -> str:
+    """Fold widths, compose marks, drop what is invisible and blank what MeCab cannot read."""
+    return unicodedata.normalize("NFKC", _INVISIBLE.sub("", _UNREADABLE.sub(" ", text)))
+
+
+def tokenize(text: str) -> Iterator[list[Token]]:
+    """Yield the tokens of a text, a piece at a time, with `LINE_END` after each line."""
+    for match in _PIECE.finditer(text):
+        tokens = _parse(normalize(match[0]))
+        if match[0].endswith(tuple(_LINE_ENDS)):
+            tokens.append(LINE_END)
+        yield tokens
+
+
+def locate(text: str) -> list[Span]:
+    """Return the tokens of a text with their offsets. White space belongs to no token."""
+    spans = []
+    for match in _PIECE.finditer(text):
+        # Normalising changes lengths, so remember which cluster each character came from.
+        clean, origins = "", []
+        for cluster in _CLUSTER.finditer(text, *match.span()):
+            folded = normalize(cluster[0])
+            clean += folded
+            origins += [cluster.span()] * len(folded)
+        end = 0
+        for token in _parse(clean):
+            start = clean.index(token.surface, end)
+            end = start + len(token.surface)
+            spans.append(Span(token, origins[start][0], origins[end - 1][1]))
+    return spans
+
+
+_thread = threading.local()
+
+
+def _parse(piece: str) -> list[Token]:
+    if not piece.strip():
+        return []
+    if not hasattr(_thread, "tagger"):
+        _thread.tagger = _new_tagger()
+    return [_token(line) for line in _thread.tagger.parse(piece).split("\n") if line]
+
+
+def _new_tagger() -> Any:
+    import fugashi
+    from unidic_lite import DICDIR
+
+    line = r'"%m\t%H\n"'
+    return fugashi.GenericTagger(
+        f'-r "{DICDIR}/mecabrc" -d "{DICDIR}" -O "" -F {line} -U {line} -E ""'
+    )
+
+
+@lru_cache(maxsize=1 << 16)
+def _token(line: str) -> Token:
+    surface, _, features = line.rpartition("\t")
+    fields = next(csv.reader([features]))
+    pos = tuple(fields[:3])
+    kind = _kind(surface, pos)
+    known = len(fields) > 10
+    if kind is Kind.NAME or not known:  # UniDic's lemma for a name is only its reading
+        return Token(surface, surface, surface, kind, pos, known=known)
+    lemma = fields[7].partition("-")[0] or surface  # ガス-gas
+    return Token(surface, fields[10], lemma, kind, pos, fields[5], known)
+
+
+_KINDS = {
+    "名詞": Kind.NOUN,
+    "動詞": Kind.VERB,
+    "形容詞": Kind.ADJECTIVE,
+    "形状詞": Kind.ADJECTIVE,
+    "接頭辞": Kind.PREFIX,
+    "接尾辞": Kind.SUFFIX,
+}
+
+
+def _kind(surface: str, pos: tuple[str, ...]) -> Kind:
+    if pos[1] == "数詞":
+        return Kind.NUMBER
+    if not _JAPANESE.search(surface):
+        return Kind.NAME if len(surface) > 1 and surface.isalpha() else Kind.SYMBOL
+    if pos[1] == "固有名詞":
+        return Kind.NAME
+    if pos[0] in ("補助記号", "記号"):
+        return Kind.SYMBOL
+    if pos[1] == "助動詞語幹":  # よう, そう, みたい
+        return Kind.GRAMMAR
+    return _KINDS.get(pos[0], Kind.GRAMMAR)
