@@ -1,0 +1,8 @@
+"""Restores the case of text: online maximum entropy, after Batista, Mamede and Trancoso (2008)."""
+
+from wordtide.casing._capitalizer import Capitalizer
+from wordtide.casing._feed import Feed
+from wordtide.casing._spelling import check_spelling
+from wordtide.casing._values import Caption, CaptionWord, CaseScore
+
+__all__ = ["Capitalizer", "Caption", "CaptionWord", "CaseScore", "Feed", "check_spelling"]

@@ -1,0 +1,98 @@
+"""What the kernels know about each character, and which parts of a text are not prose."""
+
+import re
+import unicodedata
+from functools import cache
+
+import numpy as np
+
+from wordtide.casing._native import Records, cached
+
+# Kinds of character. Those from MARK up make words.
+HIDDEN, SPACE, NEWLINE, BREAK, SYMBOL, MARK, OPAQUE, DIGIT, CASELESS, SMALL, CAPITAL = range(11)
+
+CHARACTER = np.dtype(
+    [
+        ("kind", "i2"),
+        ("vowel", "i2"),
+        ("other", "i4"),  # the same letter in the other case
+        ("sound", "i8"),  # what it adds to a hash: equal for both cases, composed or not
+    ]
+)
+ALPHABET_SIZE = 0x20000  # no later character has case
+
+# A code point takes 21 bits. The bits above them can overrule its kind.
+CODE_BITS = 21
+CODE_MASK = (1 << CODE_BITS) - 1
+AS_HIDDEN, AS_BREAK, AS_OPAQUE = ((kind + 1) << CODE_BITS for kind in (HIDDEN, BREAK, OPAQUE))
+
+# Every branch starts with one of a few rare characters, which keeps the search fast.
+_NOT_PROSE = re.compile(
+    r"""[<{&\\:@./] (?:
+        (?P<markup> (?<=<) (?:/?[A-Za-z]|\d+:\d) [^<>\n]{0,200} >     # <i>, <v Ann>, <00:01.000>
+                  | (?<=\{) (?:\\|[A-Za-z]:) [^{}\n]{0,200} \}        # {\an8}, {y:i}
+                  | (?<=&) (?:[A-Za-z]{2,8}|\#\d{1,7}|\#[xX][\dA-Fa-f]{1,6}) ;
+                  | (?<=\\) [Nh] )
+      | (?: (?<=[A-Za-z]:) // | (?<=\b[wW]{3}\.) \w | (?<=\w@) [\w-]{1,63} \.\w
+          | (?<=\w\.) (?i:com|org|net|gov|edu|io|ly|be) (?:\.[A-Za-z]{2})? / )
+        [^\s<>"]* (?<![.,;:!?)\]'”’]) )""",
+    re.VERBOSE,
+)
+_ADDRESS_HEAD = re.compile(r"[A-Za-z\d._+-]*")
+
+
+def plain_codes(text: str) -> Records:
+    return np.frombuffer(bytearray(text.encode("utf-32-le", "surrogatepass")), np.int32)
+
+
+def encode(text: str) -> Records:
+    """Return the code points of a text, with markup hidden and each web or mail address opaque."""
+    codes = plain_codes(text)
+    done = 0
+    for match in _NOT_PROSE.finditer(text):
+        start, end = match.span()
+        if match["markup"] is None:
+            head = _ADDRESS_HEAD.match(text[done:start][::-1])
+            codes[start - (head.end() if head else 0) : end] |= AS_OPAQUE
+        else:
+            codes[start:end] |= AS_HIDDEN
+        done = end
+    return codes
+
+
+def decode(codes: Records) -> str:
+    return str((codes & CODE_MASK).data, "utf-32-le", "surrogatepass")
+
+
+@cache
+def alphabet() -> Records:
+    """Return a CHARACTER for each code point below ALPHABET_SIZE."""
+
+    def build() -> bytes:
+        return np.array([_describe(chr(c)) for c in range(ALPHABET_SIZE)], CHARACTER).tobytes()
+
+    return np.frombuffer(cached("alphabet", build), CHARACTER)
+
+
+def _describe(char: str) -> tuple[int, bool, int, int]:
+    other = char.swapcase()
+    # A letter has case only if it can change and come back: not ß, İ, µ or ǅ.
+    if other != char and len(other) == 1 and (other.swapcase() == char or char in "ςẞ"):
+        kind = CAPITAL if char.isupper() else SMALL
+        if kind == SMALL and char.title() != other:  # Georgian has capitals, but not for names
+            kind, other = CASELESS, char
+    else:
+        kind, other = _caseless_kind(char), char
+    folded = char.casefold() if len(char.casefold()) == 1 else char.lower()
+    parts = unicodedata.normalize("NFD", {"’": "'", "“": '"', "”": '"'}.get(char, folded))
+    sound = sum((ord(part) + 1) ** 3 for part in parts)
+    return kind, parts[0] in "aeiouyαεηιουωаеиоуыэюя", ord(other), sound
+
+
+def _caseless_kind(char: str) -> int:
+    category = unicodedata.category(char)
+    if char.isspace():
+        return NEWLINE if char in "\n\u2028\u2029" else SPACE
+    if category == "Cf":
+        return HIDDEN
+    return {"L": CASELESS, "M": MARK, "N": DIGIT}.get(category[0], SYMBOL)

@@ -1,0 +1,296 @@
+"""The capitalizer: settings, locking and storage around the kernels."""
+
+import math
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from itertools import accumulate
+from typing import Literal, Self
+
+import numpy as np
+
+from wordtide._clock import EventClock, Time
+from wordtide.casing import _trainer
+from wordtide.casing._alphabet import AS_BREAK, alphabet, decode, encode
+from wordtide.casing._features import EVENTS, PAPER_EVENTS
+from wordtide.casing._feed import Feed
+from wordtide.casing._glossary import Glossary
+from wordtide.casing._lexicon import ENTRY, FAINTEST_COUNT
+from wordtide.casing._maxent import FAINTEST_WEIGHT, WEIGHTS
+from wordtide.casing._native import Records
+from wordtide.casing._table import DROPPED, HELD, Table
+from wordtide.casing._tagger import MEMORY_SIZE, STEP, tag
+from wordtide.casing._values import Caption, CaseScore
+from wordtide.casing._words import CONTEXT, LOOKAHEAD, LOWER, MODEL, WRITER, scan, write_case
+from wordtide.state import State, Stateful
+
+_EVENTS = {"full": EVENTS, "paper": PAPER_EVENTS}
+_SMALLEST_CAPACITY = 1_000
+_LEXICON_PART = 8  # one record in this many is for the lexicon
+_WINDOW = 2048  # words worked on in one hold of the lock
+_FADE_WINDOW = 1 << 18  # records likewise
+_FADES_PER_HALF_LIFE = 16
+_REHEARSAL = 3  # one page in this many is also learned without its punctuation
+
+
+class Capitalizer(Stateful):
+    """Restores case, and keeps learning it from the pages of one language.
+
+    `half_life_days` is how long an unused event takes to lose half its weight (None: for ever).
+    `capacity` is the most events held, at 18 bytes each. `features="paper"` uses only the word
+    and its two bigrams. One thread may learn while others ask.
+
+    >>> model = Capitalizer()
+    >>> _ = model.learn_one("We flew to Lisbon with an iPhone from the BBC.")
+    >>> model.predict_one("the bbc left lisbon. an iphone rang")
+    'The BBC left Lisbon. An iPhone rang'
+    """
+
+    _part = "capitalizer"
+
+    def __init__(
+        self,
+        *,
+        half_life_days: float | None = 3650.0,
+        capacity: int = 3_600_000,
+        features: Literal["full", "paper"] = "full",
+    ) -> None:
+        if half_life_days is not None and not 0 < half_life_days < math.inf:
+            raise ValueError(f"half_life_days must be above 0, or None, not {half_life_days}")
+        if features not in _EVENTS:
+            raise ValueError(f"features must be 'full' or 'paper', not {features!r}")
+        self._half_life_days = None if half_life_days is None else float(half_life_days)
+        self._capacity = _checked(capacity)
+        self._features = features
+        self._lexicon, self._weights = Table(ENTRY), Table(WEIGHTS)
+        self._glossary = Glossary()
+        self._clock = EventClock()
+        self._faded_at = 0.0
+        self._pages = 0
+        self._learning = threading.Lock()  # held for a whole page
+        self._queue, self._tables = threading.Lock(), threading.Lock()
+
+    @property
+    def half_life_days(self) -> float | None:
+        return self._half_life_days
+
+    @property
+    def capacity(self) -> int:
+        return self._capacity
+
+    @property
+    def features(self) -> Literal["full", "paper"]:
+        return self._features
+
+    @property
+    def size(self) -> int:
+        """How many events, words among them, the model holds."""
+        return int(self._lexicon.tally[HELD] + self._weights.tally[HELD])
+
+    @property
+    def evictions(self) -> int:
+        """How many events have been dropped, for want of room or because they faded away."""
+        return int(self._lexicon.tally[DROPPED] + self._weights.tally[DROPPED])
+
+    @property
+    def taught(self) -> list[str]:
+        """The taught spellings, sorted."""
+        with self._turn():
+            return self._glossary.spellings()
+
+    def learn_one(self, text: str, time: Time = None) -> CaseScore:
+        """Learn from a page of well-cased text, a paragraph a line. Return its score beforehand."""
+        words = scan(encode(text), lines=True)
+        _trainer.screen(words)
+        score = np.zeros(6, np.int64)
+        memory, bare_memory = np.zeros((2, MEMORY_SIZE), np.int32)
+        steps, bare_steps = np.empty((2, min(len(words), _WINDOW)), STEP)
+        events = _EVENTS[self._features]
+        with self._learning:
+            self._fade(self._clock.advance(time))
+            if not words["written"].any():  # a page without one capital was not cased by anyone
+                return CaseScore()
+            self._pages += 1
+            rehearse = self._features == "full" and self._pages % _REHEARSAL == 0
+            bare = _trainer.without_punctuation(words) if rehearse else None
+            for start, stop in _windows(words):
+                self._fit(stop - start)
+                part = words[start:stop]
+                with self._turn():
+                    lexicon, weights, tally = (
+                        self._lexicon.records,
+                        self._weights.records,
+                        self._weights.tally,
+                    )
+                    tag(words, start, stop, steps, memory, lexicon, weights, events, 1)
+                    _trainer.judge(part, steps, weights, tally, score)
+                    if bare is not None:
+                        tag(bare, start, stop, bare_steps, bare_memory, lexicon, weights, events, 1)
+                        _trainer.update_weights(part, bare_steps, weights, tally, events)
+                    else:
+                        _trainer.update_weights(part, steps, weights, tally, events)
+                    _trainer.update_counts(
+                        part, steps, weights, lexicon, self._lexicon.tally, self._pages & 0x7FFFFFFF
+                    )
+        return CaseScore(*score.tolist())
+
+    def predict_one(self, text: str, *, keep_capitals: bool = False) -> str:
+        """Return the text with its case restored. Nothing else changes.
+
+        Sentences run across a line end, but not across an empty line. With `keep_capitals`, a
+        word that already has a capital stays as it is.
+        """
+        return self.predict_many([text], keep_capitals=keep_capitals)[0]
+
+    def predict_many(self, texts: Iterable[str], *, keep_capitals: bool = False) -> list[str]:
+        """Return what `predict_one` gives for each text, several times faster if they are short."""
+        texts = list(texts)
+        joined = "\n".join(texts)
+        ends = list(accumulate(len(text) + 1 for text in texts))
+        codes = encode(joined)
+        codes[np.array(ends[:-1], np.int64) - 1] |= AS_BREAK
+        memory = np.zeros(MEMORY_SIZE, np.int32)
+        cased = self._recase(joined, codes, scan(codes), memory, keep_capitals)
+        return [cased[end - 1 - len(text) : end - 1] for text, end in zip(texts, ends, strict=True)]
+
+    def caption(
+        self,
+        text: str,
+        *,
+        feed: Feed | None = None,
+        final: bool = True,
+        keep_capitals: bool = False,
+    ) -> Caption:
+        """Case one update of a live feed. A partial (`final=False`) replaces the previous one.
+
+        >>> partial = Capitalizer().caption("we saw the new", feed=Feed(), final=False)
+        >>> partial.text, partial.text[: partial.stable]
+        ('We saw the new', 'We saw')
+        """
+        feed = feed or Feed()
+        shift, joined = len(feed._gap), feed._gap + text
+        codes = encode(joined)
+        words, memory = scan(codes, feed._context), feed._memory.copy()
+        cased = self._recase(joined, codes, words, memory, keep_capitals)[shift:]
+
+        own = words[CONTEXT:]
+        own = own[own["letters"] > 0]
+        own["start"] -= shift
+        own["end"] -= shift
+        ends = own["end"].tolist()
+        cased, kept = feed._keep_promise(cased, ends)
+        if final:
+            stable = len(text)
+            feed._close(joined, words, memory)
+        else:
+            stable = max(kept, ends[-LOOKAHEAD - 1] if len(ends) > LOOKAHEAD else 0)
+            feed._promised = cased[:stable]
+        unknown = np.count_nonzero((own["cased"] > own["known"]) & (own["decider"] == MODEL))
+        confidence = float(own["confidence"].mean()) if ends else None
+        return Caption(cased, stable, int(unknown), confidence, own)
+
+    def teach(self, spelling: str) -> None:
+        """Fix how a word or phrase is written, in place of any other taught spelling of it.
+
+        Raises ValueError if `check_spelling` does, or past 10,000 spellings.
+
+        >>> model = Capitalizer()
+        >>> model.teach("van der Berg")
+        >>> model.predict_one("ASK VAN DER BERG")
+        'Ask van der Berg'
+        """
+        with self._turn():
+            self._glossary.add(spelling)
+
+    def unteach(self, spelling: str) -> bool:
+        """Remove a taught spelling, given in any case. Return whether there was one."""
+        with self._turn():
+            return self._glossary.remove(spelling)
+
+    def resize(self, capacity: int) -> None:
+        """Change the size cap. Lowering it drops the least relevant events at once."""
+        with self._learning:
+            self._capacity = _checked(capacity)
+            self._fit(0)
+
+    def to_state(self) -> State:
+        return {
+            "settings": {
+                "half_life_days": self._half_life_days,
+                "capacity": self._capacity,
+                "features": self._features,
+            },
+            "lexicon": self._lexicon.to_state(),
+            "weights": self._weights.to_state(),
+            "taught": self.taught,
+            "clock": asdict(self._clock),
+            "faded_at": self._faded_at,
+            "pages": self._pages,
+        }
+
+    @classmethod
+    def from_state(cls, state: State) -> Self:
+        model = cls(**state["settings"])
+        model._lexicon = Table.from_state(state["lexicon"], ENTRY)
+        model._weights = Table.from_state(state["weights"], WEIGHTS)
+        for spelling in state["taught"]:
+            model.teach(spelling)
+        model._clock = EventClock(**state["clock"])
+        model._faded_at, model._pages = state["faded_at"], state["pages"]
+        return model
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """Hold the tables. The queue keeps a thread that lets go from going straight back in."""
+        with self._queue:
+            self._tables.acquire()
+        try:
+            yield
+        finally:
+            self._tables.release()
+
+    def _recase(
+        self, text: str, codes: Records, words: Records, memory: Records, keep: bool
+    ) -> str:
+        if keep:
+            kept = words[CONTEXT:]["written"] != LOWER
+            words["decider"][CONTEXT:][kept] = WRITER
+            words["case"][CONTEXT:] = words["written"][CONTEXT:]
+        self._glossary.apply(text, words)
+        steps, events = np.empty(min(len(words), _WINDOW), STEP), _EVENTS[self._features]
+        for start, stop in _windows(words):
+            with self._turn():
+                lexicon, weights = self._lexicon.records, self._weights.records
+                tag(words, start, stop, steps, memory, lexicon, weights, events, 0)
+        write_case(codes, alphabet(), words[CONTEXT:])
+        return decode(codes)
+
+    def _fit(self, words: int) -> None:
+        """Resize the tables for so many more words. Others go on reading the old ones meanwhile."""
+        for_lexicon = self._capacity // _LEXICON_PART
+        self._lexicon = self._lexicon.fitted(for_lexicon, words)
+        self._weights = self._weights.fitted(self._capacity - for_lexicon, words * 8)
+
+    def _fade(self, age: float) -> None:
+        half_life, days = self._half_life_days, age - self._faded_at
+        if half_life is None or days < half_life / _FADES_PER_HALF_LIFE:
+            return
+        self._faded_at = age
+        factor = round(0.5 ** (days / half_life), 6)  # the last digits differ between machines
+        for table, floor in (self._lexicon, FAINTEST_COUNT), (self._weights, FAINTEST_WEIGHT):
+            for start in range(0, len(table.records), _FADE_WINDOW):
+                with self._turn():
+                    table.fade(slice(start, start + _FADE_WINDOW), factor, floor)
+
+
+def _checked(capacity: int) -> int:
+    if capacity < _SMALLEST_CAPACITY:
+        raise ValueError(f"capacity must be at least {_SMALLEST_CAPACITY:,}, not {capacity}")
+    return int(capacity)
+
+
+def _windows(words: Records) -> Iterator[tuple[int, int]]:
+    end = len(words) - LOOKAHEAD
+    for start in range(CONTEXT, end, _WINDOW):
+        yield start, min(start + _WINDOW, end)

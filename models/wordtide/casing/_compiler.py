@@ -1,0 +1,102 @@
+"""Turns a kernel into self-contained object code. This is the only module that imports numba."""
+
+from collections.abc import Callable
+from typing import Any
+
+import llvmlite.binding as llvm
+import numba
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic, overload, register_jitable
+
+from wordtide.casing._native import KERNELS, prefetch, sqrt
+
+# No reference counts and no exceptions, so the code needs nothing from numba when it runs.
+_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_registered: set[Callable[..., Any]] = set()
+
+
+def compile_entry(
+    function: Callable[..., int], examples: tuple[object, ...], machine: llvm.TargetMachine
+) -> bytes:
+    """Compile `function` for arguments like `examples`, as the C function wordtide_NAME."""
+    for kernel in {function, *KERNELS} - _registered:
+        register_jitable(forceinline=True, **_OPTIONS)(kernel)
+        _registered.add(kernel)
+    compiled = _c_function(function, examples)
+
+    module = llvm.parse_assembly(compiled.inspect_llvm())
+    for symbol in [*module.functions, *module.global_variables]:
+        if symbol.name == compiled.native_name:
+            symbol.name = f"wordtide_{function.__name__}"
+        elif not symbol.is_declaration:
+            symbol.linkage = "internal"
+    passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=2))
+    passes.getModulePassManager().run(module, passes)
+
+    needed = [f.name for f in module.functions if f.is_declaration and f.name[:5] != "llvm."]
+    if needed:
+        raise TypeError(f"kernel {function.__name__} is not self-contained: it calls {needed}")
+    return bytes(machine.emit_object(module))
+
+
+def _c_function(function: Callable[..., int], examples: tuple[object, ...]) -> Any:
+    """Wrap `function` so that it takes each array as an address and a length."""
+    scope: dict[str, Any] = {"__name__": __name__, "function": function, "view": _view}
+    parameters: dict[str, Any] = {}
+    arguments = []
+    for n, example in enumerate(examples):
+        if isinstance(example, np.ndarray):
+            scope[f"dtype{n}"] = example.dtype
+            parameters |= {f"address{n}": types.voidptr, f"length{n}": types.int64}
+            arguments.append(f"view(address{n}, length{n}, dtype{n})")
+        else:
+            parameters[f"number{n}"] = types.float64 if isinstance(example, float) else types.int64
+            arguments.append(f"number{n}")
+    wrapper = eval(f"lambda {', '.join(parameters)}: function({', '.join(arguments)})", scope)
+    return numba.cfunc(types.int64(*parameters.values()), **_OPTIONS)(wrapper)
+
+
+def _emit_view(_: Any, address: Any, length: Any, dtype: Any) -> Any:
+    """Like numba.carray, which cannot be used without reference counts."""
+    kind = types.Array(dtype.dtype, 1, "C")
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        array = context.make_array(kind)(context, builder)
+        size = context.get_constant(
+            types.intp, context.get_abi_sizeof(context.get_data_type(kind.dtype))
+        )
+        data = builder.bitcast(values[0], array.data.type)
+        context.populate_array(
+            array, data=data, shape=[values[1]], strides=[size], itemsize=size, meminfo=None
+        )
+        return array._getvalue()
+
+    return kind(address, length, dtype), generate
+
+
+def _emit_prefetch(_: Any, array: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> None:
+        data = context.make_array(array)(context, builder, values[0]).data
+        pointer, i32 = ir.IntType(8).as_pointer(), ir.IntType(32)
+        address = builder.bitcast(builder.gep(data, [values[1]]), pointer)
+        signature = ir.FunctionType(ir.VoidType(), [pointer, i32, i32, i32])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [pointer], signature)
+        builder.call(function, [address, i32(0), i32(3), i32(1)])  # read, keep, data
+
+    return types.void(array, index), generate
+
+
+def _emit_sqrt(_: Any, x: Any) -> Any:
+    def generate(_context: Any, builder: Any, _: Any, values: Any) -> Any:
+        return builder.call(builder.module.declare_intrinsic("llvm.sqrt", [values[0].type]), values)
+
+    return x(x), generate
+
+
+_view, _prefetch, _sqrt = map(intrinsic, (_emit_view, _emit_prefetch, _emit_sqrt))
+overload(sqrt, jit_options=_OPTIONS, strict=False)(lambda x: lambda x: _sqrt(x))
+overload(prefetch, jit_options=_OPTIONS, strict=False)(
+    lambda array, index: lambda array, index: _prefetch(array, index)
+)

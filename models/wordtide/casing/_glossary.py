@@ -1,0 +1,106 @@
+"""Taught spellings. They overrule the model, and never fade."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wordtide.casing._alphabet import plain_codes
+from wordtide.casing._native import Records
+from wordtide.casing._spelling import MOST_SPELLINGS, check_spelling
+from wordtide.casing._words import CONTEXT, LOOKAHEAD, MODEL, TAUGHT, scan
+
+_FILTER_SIZE = 1 << 16
+
+
+class _Key(NamedTuple):
+    """A phrase without its case."""
+
+    hashes: tuple[int, ...]
+    joints: tuple[int, ...]  # the gaps between its words
+    lead: str  # the dot of .NET
+    trail: str  # the pluses of C++
+
+
+class _Phrase(NamedTuple):
+    spelling: str
+    capitals: list[int]
+    cases: list[int]
+
+
+class Glossary:
+    def __init__(self) -> None:
+        self._phrases: dict[tuple[int, ...], dict[_Key, _Phrase]] = {}  # by their words' hashes
+        self._longest = np.zeros(_FILTER_SIZE, np.int8)  # words, by a few bits of the first hash
+        self._count = 0
+
+    def spellings(self) -> list[str]:
+        return sorted(p.spelling for alike in self._phrases.values() for p in alike.values())
+
+    def add(self, spelling: str) -> None:
+        check_spelling(spelling)
+        key, phrase = _parse(spelling)
+        if key not in self._phrases.get(key.hashes, {}):
+            if self._count >= MOST_SPELLINGS:
+                raise ValueError(
+                    f"cannot teach {spelling!r}: the limit is {MOST_SPELLINGS:,} taught spellings "
+                    "for a language, so remove one first"
+                )
+            self._count += 1
+        self._phrases.setdefault(key.hashes, {})[key] = phrase
+        slot = key.hashes[0] >> 48
+        self._longest[slot] = max(self._longest[slot], len(key.hashes))
+
+    def remove(self, spelling: str) -> bool:
+        key, _ = _parse(spelling)
+        alike = self._phrases.get(key.hashes, {})
+        if alike.pop(key, None) is None:
+            return False
+        if not alike:
+            del self._phrases[key.hashes]
+        self._count -= 1
+        return True
+
+    def apply(self, text: str, words: Records) -> None:
+        """Fix the case of each taught phrase. Of two that overlap, the earlier and longer wins."""
+        if not self._count:
+            return
+        longest = self._longest[words["hash"] >> 48]
+        starts = np.flatnonzero(longest)
+        if not len(starts):
+            return
+        hashes, done = words["hash"].tolist(), 0
+        for start, most in zip(starts.tolist(), longest[starts].tolist(), strict=True):
+            for stop in range(start + most, start, -1) if start >= done else ():
+                alike = self._phrases.get(tuple(hashes[start:stop]))
+                if alike and stop > CONTEXT and _fix(alike, text, words[start:stop]):
+                    done = stop
+                    break
+
+
+def _fix(alike: dict[_Key, _Phrase], text: str, span: Records) -> bool:
+    joints = tuple(span["gap"][1:].tolist())
+    start, end = span["start"][0], span["end"][-1]
+    fitting = [
+        key
+        for key in alike
+        if key.joints == joints
+        and text.endswith(key.lead, 0, start)
+        and text.startswith(key.trail, end)
+    ]
+    if not fitting:
+        return False
+    phrase = alike[max(fitting, key=lambda key: (len(key.lead + key.trail), key))]
+    for word, capitals, case in zip(span, phrase.capitals, phrase.cases, strict=True):
+        if word["decider"] == MODEL:
+            word["decider"], word["capitals"], word["case"] = TAUGHT, capitals, case
+    return True
+
+
+def _parse(spelling: str) -> tuple[_Key, _Phrase]:
+    spelling = " ".join(spelling.split())
+    words = scan(plain_codes(spelling))[CONTEXT:-LOOKAHEAD]
+    lead, trail = (
+        (spelling[: words["start"][0]], spelling[words["end"][-1] :]) if len(words) else ("", "")
+    )
+    key = _Key(tuple(words["hash"].tolist()), tuple(words["gap"][1:].tolist()), lead, trail)
+    return key, _Phrase(spelling, words["capitals"].tolist(), words["written"].tolist())

@@ -1,0 +1,127 @@
+"""Runs the kernels as machine code, without importing numba once they have been compiled.
+
+Importing numba and opening its own cache takes longer than casing a million words. So numba only
+compiles (see `_compiler`); the object code is cached here, linked by llvmlite and called through
+ctypes, which releases the GIL. A kernel allocates nothing, raises nothing and calls no library.
+"""
+
+import ctypes
+import hashlib
+import math
+import os
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, wraps
+from pathlib import Path
+from typing import Any, ParamSpec, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from platformdirs import user_cache_path
+
+Records: TypeAlias = NDArray[Any]
+"""A contiguous one-dimensional array. Kernels read a record's fields as attributes."""
+Record: TypeAlias = Any
+
+_P = ParamSpec("_P")
+_F = TypeVar("_F", bound=Callable[..., Any])
+
+KERNELS: list[Callable[..., Any]] = []
+_linking = threading.Lock()
+
+
+def kernel(function: _F) -> _F:
+    """Mark a function that only other kernels call."""
+    KERNELS.append(function)
+    return function
+
+
+def entry(function: Callable[_P, int]) -> Callable[_P, int]:
+    """Mark a kernel that Python calls. It takes arrays and numbers, and returns an integer."""
+    natives: dict[tuple[object, ...], Callable[..., int]] = {}
+
+    @wraps(function)
+    def call(*arguments: _P.args, **_: _P.kwargs) -> int:
+        types = tuple([getattr(value, "dtype", type(value)) for value in arguments])
+        if types not in natives:
+            with _linking:
+                if types not in natives:
+                    natives[types] = _link(function, arguments, str(types))
+        flat: list[object] = []
+        for value in arguments:
+            flat += (value.ctypes.data, len(value)) if isinstance(value, np.ndarray) else (value,)
+        return natives[types](*flat)
+
+    return call
+
+
+def prefetch(array: Records, index: int) -> None:
+    """Start loading an element into the processor's cache. The compiler supplies the body."""
+
+
+def sqrt(x: float) -> float:
+    """The square root, which the compiler makes one instruction instead of a library call."""
+    return math.sqrt(x)
+
+
+def cached(name: str, build: Callable[[], bytes]) -> bytes:
+    """Return what `build` returns, from the user's cache folder if it can be kept there."""
+    path = user_cache_path("wordtide") / _source_digest() / name
+    with suppress(OSError):
+        stored = path.read_bytes()
+        if hashlib.sha256(stored[32:]).digest() == stored[:32]:
+            return stored[32:]
+    content = build()
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f"{name}.{os.getpid()}.tmp")
+        draft.write_bytes(hashlib.sha256(content).digest() + content)
+        draft.replace(path)
+    return content
+
+
+@cache
+def _source_digest() -> str:
+    sha = hashlib.sha256(sys.version.encode())
+    for path in sorted(Path(__file__).parent.glob("*.py")):
+        sha.update(path.read_bytes())
+    return sha.hexdigest()[:16]
+
+
+def _link(
+    function: Callable[..., int], arguments: tuple[object, ...], signature: str
+) -> Callable[..., int]:
+    import llvmlite
+    import llvmlite.binding as llvm
+
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    cpu, features = llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+    triple = llvm.get_process_triple()
+    machine = llvm.Target.from_triple(triple).create_target_machine(cpu, features, opt=3, jit=True)
+    variant = f"{llvmlite.__version__} {triple} {cpu} {features} {signature}"
+
+    def build() -> bytes:
+        from wordtide.casing._compiler import compile_entry
+
+        return compile_entry(function, arguments, machine)
+
+    code = cached(
+        f"{function.__name__}-{hashlib.sha256(variant.encode()).hexdigest()[:8]}.o", build
+    )
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+
+    types: list[Any] = []
+    for value in arguments:
+        if isinstance(value, np.ndarray):
+            types += [ctypes.c_void_p, ctypes.c_int64]
+        else:
+            types.append(ctypes.c_double if isinstance(value, float) else ctypes.c_int64)
+    address = engine.get_function_address(f"wordtide_{function.__name__}")
+    native: Any = ctypes.CFUNCTYPE(ctypes.c_int64, *types)(address)
+    native.engine = engine  # owns the code
+    return native  # type: ignore[no-any-return]

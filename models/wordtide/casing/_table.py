@@ -1,0 +1,156 @@
+"""A hash table with a size cap. A key has one bucket, and a full bucket drops its least relevant.
+
+A record has a `key` (0 when free), four `values` whose magnitude is its relevance, a `history` of
+the latest cases seen, an `extra` number and a `used` flag that spares it from the next fading.
+"""
+
+from typing import Self
+
+import numpy as np
+
+from wordtide._errors import DamagedStateError
+from wordtide.casing._native import Record, Records, entry, kernel, prefetch
+from wordtide.state import State
+
+WAYS = 4  # records in a bucket
+HELD, DROPPED = range(2)  # a table's tally
+
+_CACHE_LINE = 64
+_ROOM = 4  # records for each one held, at which few buckets overflow
+_ODD = 0x2545F4914F6CDD1D
+
+
+@kernel
+def mix(a: int, b: int) -> int:
+    """Hash two numbers into 64 bits, of which the high ones are the best."""
+    return (a ^ b ^ (a >> 29)) * _ODD
+
+
+@kernel
+def to_key(digest: int) -> int:
+    return (digest >> 32) or 1
+
+
+@kernel
+def _bucket(table: Records, key: int) -> int:
+    return ((key & 0xFFFFFFFF) * (len(table) >> 2) >> 32 & 0xFFFFFFFF) * WAYS
+
+
+@kernel
+def expect(table: Records, key: int) -> None:
+    """Have a key's bucket on its way from memory."""
+    prefetch(table, _bucket(table, key))
+
+
+@kernel
+def probe(table: Records, key: int) -> Record:
+    """Return the key's record if it has one, else one with another key. Takes no branch."""
+    at = _bucket(table, key)
+    way = (table[at + 1].key == key) | (table[at + 2].key == key) << 1
+    return table[at + (way | (table[at + 3].key == key) * 3)]
+
+
+@kernel
+def _relevance(record: Record) -> float:
+    if record.key == 0:
+        return -1.0
+    values = record.values
+    return float(abs(values[0]) + abs(values[1]) + abs(values[2]) + abs(values[3]))
+
+
+@kernel
+def _weakest(table: Records, key: int) -> int:
+    weakest = at = _bucket(table, key)
+    for other in range(at + 1, at + WAYS):
+        if _relevance(table[other]) < _relevance(table[weakest]):
+            weakest = other
+    return weakest
+
+
+@kernel
+def claim(table: Records, tally: Records, key: int) -> Record:
+    """Return the key's record, making a blank one if need be."""
+    record = probe(table, key)
+    if record.key != key:
+        at = _weakest(table, key)
+        record = table[at]
+        tally[DROPPED if record.key else HELD] += 1
+        _clear(table, at)
+        record.key = key
+    record.used = 1
+    return record
+
+
+@kernel
+def _clear(table: Records, at: int) -> None:
+    record = table[at]
+    record.key = record.history = record.extra = record.used = 0
+    for n in range(4):
+        record.values[n] = 0
+
+
+@entry
+def _move(source: Records, table: Records, tally: Records) -> int:
+    for n in range(len(source)):
+        if source[n].key:
+            at = _weakest(table, source[n].key)
+            tally[DROPPED if table[at].key else HELD] += 1
+            if _relevance(source[n]) > _relevance(table[at]):
+                table[at] = source[n]
+    return 0
+
+
+@entry
+def _fade(table: Records, tally: Records, factor: float, floor: float, rounding: float) -> int:
+    """Scale what has not been used since the last call, and drop what that leaves below `floor`."""
+    for at in range(len(table)):
+        record = table[at]
+        if record.key and not record.used:
+            for n in range(4):
+                value = record.values[n] * factor
+                record.values[n] = value + (rounding if value > 0 else -rounding)
+            if _relevance(record) < floor:
+                _clear(table, at)
+                tally[HELD] -= 1
+                tally[DROPPED] += 1
+        record.used = 0
+    return 0
+
+
+class Table:
+    """Owns the records, which start few and double until they reach a limit."""
+
+    def __init__(self, dtype: np.dtype[np.void], size: int = WAYS, dropped: int = 0) -> None:
+        raw = np.zeros(size * dtype.itemsize + _CACHE_LINE, np.uint8)
+        start = -raw.ctypes.data % _CACHE_LINE
+        self.records: Records = raw[start : start + size * dtype.itemsize].view(dtype)
+        self.tally = np.array([0, dropped], np.int64)
+
+    def to_state(self) -> State:
+        return {"records": self.records, "dropped": int(self.tally[DROPPED])}
+
+    @classmethod
+    def from_state(cls, state: State, dtype: np.dtype[np.void]) -> Self:
+        records = state["records"]
+        if records.dtype != dtype or records.ndim != 1 or not len(records) or len(records) % WAYS:
+            raise DamagedStateError("a table of the capitalizer has the wrong layout")
+        table = cls(dtype, len(records), state["dropped"])
+        table.records.view(np.uint8)[:] = records.view(np.uint8)
+        table.tally[HELD] = np.count_nonzero(records["key"])
+        return table
+
+    def fitted(self, limit: int, incoming: int = 0) -> Self:
+        """Return this table or a resized copy: within `limit`, and if possible with ample room."""
+        size = len(self.records)
+        while size < min(limit, _ROOM * (self.tally[HELD] + incoming)):
+            size *= 2
+        size = min(size, limit // WAYS * WAYS)
+        if size == len(self.records):
+            return self
+        table = type(self)(self.records.dtype, size, self.tally[DROPPED])
+        _move(self.records, table.records, table.tally)
+        return table
+
+    def fade(self, part: slice, factor: float, floor: float) -> None:
+        whole_numbers = self.records.dtype["values"].base.kind == "i"
+        _fade(self.records[part], self.tally, factor, floor, 0.5 if whole_numbers else 0.0)
