@@ -8,12 +8,13 @@ from functools import lru_cache
 import eldc
 
 UNKNOWN = "und"
+IDENTIFIABLE = frozenset(eldc.LANGUAGES)
 
-_IDENTIFIABLE = frozenset(eldc.LANGUAGES)
 _TAG = re.compile(r"([a-z]{2,3})(?:[-_][-_.a-z0-9]{1,32})?")
 _NOT_LANGUAGES = {None, "mis", "mul", "zxx"}  # undetermined, uncoded, several, none
 _SAME_AS = {"fil": "tl", "nb": "no"}  # so that labelled and identified pages share a model
 _CASED_SCRIPTS = {"Armn", "Cyrl", "Grek", "Latn"}
+_LONGEST_TAG = 35
 _STRETCH = 1_000  # the identifier reads no further into a text than this
 _STRETCHES = 9
 
@@ -24,14 +25,24 @@ eldc.init()
 def normalize(code: str) -> str:
     """Return the shortest code for a language: `pt-BR`, `pt_br`, `PT` and `por` give `pt`."""
     if tag := _TAG.fullmatch(code.strip().lower()):
-        if tag[1] in _IDENTIFIABLE:
+        if tag[1] in IDENTIFIABLE:
             return tag[1]
         from langcodes import Language  # a tenth of a second, which common codes are spared
 
         language = Language.get(tag[1]).prefer_macrolanguage()
         if language.is_valid() and language.language not in _NOT_LANGUAGES:
             return _SAME_AS.get(str(language.language), str(language.language))
-    raise ValueError(f"{code[:40]!r} is not a language code: use one such as en, pt-BR or jpn")
+    raise ValueError(
+        f"{code[:_LONGEST_TAG]!r} is not a language code: use one such as en, pt-BR or jpn"
+    )
+
+
+def normalize_hint(code: str | None) -> str | None:
+    """Normalize a code that was scraped rather than chosen, and so may well be junk."""
+    try:
+        return normalize(code[:_LONGEST_TAG]) if code else None
+    except ValueError:
+        return None
 
 
 @lru_cache(maxsize=1024)
@@ -50,7 +61,7 @@ def identify(text: str, among: Collection[str] | None = None) -> str:
     if not among:
         raise ValueError("there is no language to choose among")
     # It is not plainly any that the identifier knows, which speaks for one that it does not.
-    if unidentifiable := set(among) - _IDENTIFIABLE:
+    if unidentifiable := set(among) - IDENTIFIABLE:
         return min(unidentifiable)
     identifier = eldc.instance()
     identifier.set_languages(list(among))

@@ -18,11 +18,23 @@ LANGUAGES = 32
 FEEDS = 10_000
 """Live feeds open on one replica."""
 
+FEED_IDLE_SECONDS = 600
+"""How long a silent feed is remembered."""
+
 BACKLOG_RECORDS = 100_000
 """Records not yet learned, past which HTTP takes no more pages."""
 
-CONNECTIONS = 512
+CONNECTIONS = 256
 """HTTP connections open at once."""
 
 REMEMBERED_PAGES = 500_000
 """How many of the latest pages a repeat is recognised among."""
+
+HTML_DEPTH = 200
+"""Elements inside one another in a page."""
+
+HTML_TAGS = 50_000
+"""Elements in a page. A long encyclopedia article has about 20,000."""
+
+EXPANSION = 200
+"""How many times its own size a compressed file may grow. Text grows 3 to 10 times."""

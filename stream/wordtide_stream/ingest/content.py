@@ -1,0 +1,13 @@
+"""What is known of a page once its format no longer matters."""
+
+from msgspec import Struct
+
+
+class Content(Struct):
+    text: str
+    title: str | None = None
+    time: float | None = None
+    id: str | None = None
+    topic: str | None = None
+    lang: str | None = None  # as the sender states it
+    markup_lang: str | None = None  # as the page's own HTML claims it

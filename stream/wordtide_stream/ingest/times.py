@@ -1,0 +1,89 @@
+"""Times, in the spellings that crawlers and spreadsheets give them."""
+
+import re
+from datetime import UTC, datetime
+
+from wordtide_stream.rejection import Reason, RejectedError
+
+_MISSING = {"", "none", "null", "nan", "nat", "n/a"}
+_LONGEST = 80
+_EPOCH = re.compile(r"-?[0-9]{9,13}(?:\.[0-9]+)?")
+_LEAST_MILLISECONDS = 1e11  # 1973 in milliseconds, and the year 5138 in seconds
+_YEAR_1, _YEAR_10000 = -62_135_596_800, 253_402_300_800
+_YEAR_OR_MONTH = re.compile(r"([0-9]{4})(?:-([0-9]{2}))?")
+_ZONE_HOURS = {"EDT": -4, "EST": -5, "CDT": -5, "CST": -6, "MDT": -6, "MST": -7, "PDT": -7}
+_ZONE_HOURS |= {"PST": -8, "BRT": -3, "BST": 1, "CET": 1, "CEST": 2, "JST": 9}
+_JAPANESE_UNITS = str.maketrans("年月日", "// ")
+
+
+def parse(time: str | float | None) -> float | None:
+    """Return seconds since 1970, or None for no time. A time without a zone is in UTC."""
+    if time is None:
+        return None
+    if not isinstance(time, str):
+        return _from_epoch(time)
+    spelled = time.strip()
+    if spelled.lower() in _MISSING:
+        return None
+    if _EPOCH.fullmatch(spelled):
+        return _from_epoch(float(spelled))
+    try:
+        moment = _from_calendar(spelled)
+        return _checked(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp(), time)
+    except (ValueError, ArithmeticError) as error:
+        raise _refusal(time, "is not a date") from error
+
+
+def _from_epoch(number: float) -> float:
+    return _checked(number / 1000 if abs(number) >= _LEAST_MILLISECONDS else float(number), number)
+
+
+def _checked(seconds: float, time: str | float) -> float:
+    if not _YEAR_1 <= seconds < _YEAR_10000:
+        raise _refusal(time, "is outside the years 1 to 9999")
+    return seconds
+
+
+def _from_calendar(spelled: str) -> datetime:
+    if match := _YEAR_OR_MONTH.fullmatch(spelled):
+        return datetime(int(match[1]), int(match[2] or 1), 1)
+    try:
+        return datetime.fromisoformat(spelled)
+    except ValueError:
+        return _from_words(spelled)
+
+
+def _from_words(spelled: str) -> datetime:
+    """Read RFC 2822 and other spellings, provided that they can only mean one day."""
+    from dateutil import parser
+
+    if len(spelled) > _LONGEST or not re.search("[0-9]{4}", spelled):
+        raise ValueError("no year")
+    # dateutil takes the sign of GMT+0900 the POSIX way round, which no crawler means.
+    plain = re.sub(r"(?:GMT|UTC)(?=[-+])|\(.*\)", " ", spelled).translate(_JAPANESE_UNITS)
+    year_first = re.match("[0-9]{4}", plain) is not None
+    dotted = re.match(r"[0-9]{1,2}\.", plain) is not None
+    # Read it twice, changing everything that the parser would guess.
+    one, other = (
+        parser.parse(plain, default=default, dayfirst=day_first, tzinfos=_offset)
+        for default, day_first in [
+            (datetime(2000, 1, 1), dotted),
+            (datetime(2004, 3, 2), not year_first),
+        ]
+    )
+    if one != other:
+        raise _refusal(spelled, "could mean more than one day")
+    return one
+
+
+def _offset(zone: str | None, seconds: int | None) -> int:
+    return _ZONE_HOURS.get(zone or "", 0) * 3600 if seconds is None else seconds
+
+
+def _refusal(time: str | float, problem: str) -> RejectedError:
+    shown = time[:_LONGEST] if isinstance(time, str) else time
+    return RejectedError(
+        Reason.MALFORMED,
+        f"the time {shown!r} {problem}: use ISO 8601 (2024-03-01T09:30:00Z), RFC 2822,"
+        " or seconds or milliseconds since 1970",
+    )
