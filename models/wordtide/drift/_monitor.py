@@ -21,7 +21,7 @@ _INNER_WORD = re.compile(r" (?<=[\w,;] )([^\W\d_]{2,32})(?=\W)")
 
 _RECENT_PAGES = 200
 _RECENT_SHARE = 3  # until there are plenty, the latest page in this many is recent
-_BLAMED_PAGES = 60  # about how far back a change began, by the time that it is detected
+_BLAMED_PAGES = 40  # by the time that a change is detected, it began about this far back
 _LONG_RUN_WORDS = 20_000
 _HALF_LIFE_DAYS = 365
 _FADING_STEP_DAYS = 90

@@ -16,37 +16,43 @@ _FLIPS_KEPT = 12
 _VERDICTS_KEPT = 5_000
 _SURE = 0.1  # a verdict counts only this far from even odds, or a word could flip at every page
 
-_THOROUGH_UP_TO = 200  # pages watched
-_WORDS_CHECKED_THOROUGHLY = 40
-_WORDS_CHECKED = 3
+# The first verdict after a page makes the chooser refit its rule, so words are asked in batches.
+_THOROUGH_UP_TO = 50  # pages watched, each of them a batch
+_WORDS_IF_THOROUGH = 40
+_WORDS_FROM_A_PAGE = 2
+_PAGES_IN_A_BATCH = 100
+_IN_GENERAL = " "  # a topic that no page can have; with none, the chooser would guess one
 
 
 class JapaneseJudge:
     def __init__(self, models: Models, state: State) -> None:
         self._models = models
         self._topics: deque[str] = deque(state.get("topics", ()), _RECENT_PAGES)
+        self._batch: list[str] = state.get("batch", [])
         self._verdicts: dict[str, bool] = state.get("verdicts", {})  # last checked comes last
         self._flips: deque[State] = deque(state.get("flips", ()), _FLIPS_KEPT)
         self._flip_count: int = state.get("flip_count", 0)
 
     def tally(self, page: Document, score: "PageScore", watched: int) -> Tally:
         tally = {"words": score.words, "unknown": score.unknown, score.style: 1}
-        if page.topic is not None and score.topic is not None:
+        if page.topic is not None and len(self._models.chooser.topics) > 1:
             tally |= {"topic_given": 1, "topic_right": int(score.topic == page.topic)}
         if topic := page.topic or score.topic:
             self._topics.append(topic)
+
         # A page moves the verdicts of the words that it uses most.
-        checked = _WORDS_CHECKED_THOROUGHLY if watched < _THOROUGH_UP_TO else _WORDS_CHECKED
+        thorough = watched < _THOROUGH_UP_TO
         words = page.analysis.words if page.analysis else {}
-        for word in sorted(words, key=words.__getitem__, reverse=True)[:checked]:
-            self._check(word, page.time)
+        ranked = sorted(words, key=words.__getitem__, reverse=True)
+        self._batch += ranked[: _WORDS_IF_THOROUGH if thorough else _WORDS_FROM_A_PAGE]
+        if thorough or watched % _PAGES_IN_A_BATCH == 0:
+            text, self._batch = "。".join(dict.fromkeys(self._batch)), []
+            for verdict in self._models.chooser.predict_one(text, _IN_GENERAL).words:
+                if abs(verdict.p_inappropriate - 0.5) >= _SURE:
+                    self._note(verdict.lemma, verdict.appropriate, page.time)
         return tally
 
-    def _check(self, word: str, time: float | None) -> None:
-        doubt = self._models.chooser.p_inappropriate(word)
-        if abs(doubt - 0.5) < _SURE:
-            return
-        appropriate = doubt < 0.5
+    def _note(self, word: str, appropriate: bool, time: float | None) -> None:
         if self._verdicts.pop(word, appropriate) != appropriate:
             self._flips.append({"word": word, "appropriate": appropriate, "time": time})
             self._flip_count += 1
@@ -68,6 +74,7 @@ class JapaneseJudge:
     def to_state(self) -> State:
         return {
             "topics": list(self._topics),
+            "batch": self._batch,
             "verdicts": self._verdicts,
             "flips": list(self._flips),
             "flip_count": self._flip_count,

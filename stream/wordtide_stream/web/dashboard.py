@@ -1,7 +1,7 @@
-"""The built-in page: its three files, and the figures that it polls."""
+"""The built-in page: its files, and the figures that it polls."""
 
 from collections.abc import Callable
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -11,10 +11,12 @@ from starlette.routing import Route
 
 from wordtide_stream.watch import Watch
 
-_ASSETS = {
-    "/": ("index.html", "text/html"),
-    "/static/style.css": ("style.css", "text/css"),
-    "/static/icon.svg": ("icon.svg", "image/svg+xml"),
+_STATIC = Path(__file__).with_name("static")
+_MEDIA_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
 }
 
 # The page shows words from anywhere on the web. Trusted Types makes the browser itself refuse to
@@ -39,14 +41,18 @@ def routes(watch: Watch | None, health: Callable[[], dict[str, Any]]) -> list[Ro
         body = msgspec.json.encode({"health": health(), **figures})
         return Response(body, headers=_HEADERS, media_type="application/json")
 
-    assets = [_asset(path, name, media_type) for path, (name, media_type) in _ASSETS.items()]
-    return [*assets, Route("/v1/status", status)]
+    assets = [file for file in _STATIC.iterdir() if file.suffix in _MEDIA_TYPES]
+    return [
+        _asset("/", _STATIC / "index.html"),
+        *(_asset(f"/static/{file.name}", file) for file in assets),
+        Route("/v1/status", status),
+    ]
 
 
-def _asset(path: str, name: str, media_type: str) -> Route:
-    body = files(__package__).joinpath("static", name).read_bytes()
+def _asset(path: str, file: Path) -> Route:
+    body = file.read_bytes()
 
     async def serve(_: Request) -> Response:
-        return Response(body, headers=_HEADERS, media_type=media_type)
+        return Response(body, headers=_HEADERS, media_type=_MEDIA_TYPES[file.suffix])
 
     return Route(path, serve)

@@ -1,0 +1,123 @@
+// The error chart, which can be read with the pointer or the arrow keys.
+
+import { byId, count, date, empty, html, moment, percent, show, svg } from "./dom.js";
+
+const HEIGHT = 250;
+const MARGIN = { top: 14, right: 8, bottom: 26, left: 46 };
+const DAY = 86_400;
+
+let shown = null; // the periods, series and events on display
+let cursor = null; // the index of the period being read
+let x, marker;
+
+export function showChart(periods, series, events) {
+  const next = { periods: periods.filter((period) => series.some((s) => s.value(period) != null)), series, events };
+  if (JSON.stringify(next) === JSON.stringify(shown)) return;
+  shown = next;
+  draw();
+}
+
+function draw() {
+  const { periods, series, events } = shown;
+  const chart = byId("chart");
+  const drawable = periods.length > 1;
+  const keys = [...series.map((s) => [s.style, s.name]), ["event", "Drift event"]];
+  show("legend", ...(drawable ? keys : []).map(([style, name]) => html("li", { class: style }, name)));
+  chart.toggleAttribute("data-drawn", drawable);
+  chart.tabIndex = drawable ? 0 : -1;
+  if (!drawable) {
+    show("readout");
+    return show("chart", empty("The chart starts once two pages have been scored."));
+  }
+
+  const width = chart.clientWidth;
+  const axis = timeAxis(periods);
+  const [first, last] = [axis.place(periods[0]), axis.place(periods.at(-1))];
+  const across = linear(first, last, MARGIN.left, width - MARGIN.right);
+  const levels = levelsFor(periods.flatMap((p) => series.map((s) => s.value(p))).filter((v) => v != null));
+  const y = linear(0, levels.at(-1), HEIGHT - MARGIN.bottom, MARGIN.top);
+  x = (point) => across(axis.place(point));
+
+  const tickCount = Math.min(Math.max(Math.floor(width / 160), 2), periods.length);
+  const ticks = Array.from({ length: tickCount }, (_, n) => {
+    const place = first + ((last - first) * n) / (tickCount - 1);
+    const anchor = n === 0 ? "start" : n === tickCount - 1 ? "end" : "middle";
+    return svg("text", { x: across(place), y: HEIGHT - 6, "text-anchor": anchor }, axis.label(place));
+  });
+  const grid = levels.flatMap((level) => [
+    svg("line", { class: "grid", x1: MARGIN.left, x2: width - MARGIN.right, y1: y(level), y2: y(level) }),
+    svg("text", { x: MARGIN.left - 8, y: y(level) + 4, "text-anchor": "end" }, `${+(100 * level).toFixed(1)}%`),
+  ]);
+  const marks = events
+    .filter((event) => axis.place(event) >= first && axis.place(event) <= last)
+    .map((event) =>
+      svg("g", { class: "event", transform: `translate(${x(event)} ${MARGIN.top})` },
+        svg("title", {}, `Drift, ${moment(event)}: ${event.rising.slice(0, 5).map((move) => move.word).join(", ")}`),
+        svg("line", { y2: y(0) - MARGIN.top }),
+        svg("path", { d: "M-5-9h10L0 0z" })));
+  const lines = series.toReversed().map(({ style, value }) => {
+    const points = periods.filter((p) => value(p) != null).map((p) => `${x(p)},${y(value(p))}`);
+    return svg("polyline", { class: style, points: points.join(" ") });
+  });
+  marker = svg("line", { class: "cursor", y1: MARGIN.top, y2: y(0) });
+  const description = `${series.map((s) => s.name).join(" and ")} over time. The arrow keys step through it.`;
+  // The frame cuts off a spike that the scale leaves out.
+  const frame = svg("svg", { y: MARGIN.top - 1, viewBox: `0 ${MARGIN.top - 1} ${width} ${HEIGHT}`, width, height: HEIGHT }, ...lines);
+  chart.replaceChildren(
+    svg("svg", { width, height: HEIGHT, role: "img", "aria-label": description }, ...grid, ...ticks, ...marks, frame, marker));
+  read(cursor);
+}
+
+// Pages are placed by date, unless they have none or did not come in order.
+function timeAxis(periods) {
+  const times = periods.map((period) => period.time);
+  const span = times.at(-1) - times[0];
+  if (span > 0 && times.every((time, n) => time != null && time >= (times[n - 1] ?? time))) {
+    const parts =
+      span > 400 * DAY ? { month: "short", year: "numeric" }
+      : span > 7 * DAY ? undefined
+      : { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" };
+    return { place: (point) => point.time, label: (time) => date(time, parts) };
+  }
+  return { place: (point) => point.page, label: (page) => `page ${count(Math.round(page))}` };
+}
+
+// Round levels from zero. A new model's first few errors are left off, as they would flatten the rest.
+function levelsFor(values) {
+  const sorted = values.toSorted((a, b) => a - b);
+  const most = Math.min(sorted.at(-1), 1.25 * sorted[Math.floor(0.95 * sorted.length)]) || 0.04;
+  const power = 10 ** Math.floor(Math.log10(most / 5));
+  const step = [1, 2, 5, 10].map((n) => n * power).find((each) => 5 * each >= most);
+  return Array.from({ length: Math.ceil(most / step) + 1 }, (_, n) => n * step);
+}
+
+const linear = (from, to, start, end) => (value) => start + ((end - start) * (value - from)) / (to - from);
+
+function read(index) {
+  if (!byId("chart").hasAttribute("data-drawn")) return;
+  const { periods, series } = shown;
+  cursor = index == null ? null : Math.min(Math.max(index, 0), periods.length - 1);
+  const period = periods.at(cursor ?? -1);
+  marker.setAttribute("transform", `translate(${x(period)})`);
+  marker.setAttribute("visibility", cursor == null ? "hidden" : "visible");
+  // Only what the reader asked for is announced, not every poll.
+  byId("readout").setAttribute("aria-live", cursor == null ? "off" : "polite");
+  const values = series.map((s) => `${s.name.toLowerCase()} ${percent(s.value(period))}`);
+  show("readout", html("b", {}, moment(period)), `: ${values.join(", ")}`);
+}
+
+const chart = byId("chart");
+new ResizeObserver(() => shown && chart.clientWidth && draw()).observe(chart);
+chart.addEventListener("pointermove", ({ clientX }) => {
+  if (!chart.hasAttribute("data-drawn")) return;
+  const pointer = clientX - chart.getBoundingClientRect().left;
+  const gaps = shown.periods.map((period) => Math.abs(x(period) - pointer));
+  read(gaps.indexOf(Math.min(...gaps)));
+});
+chart.addEventListener("keydown", (event) => {
+  const step = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity }[event.key];
+  if (!step) return;
+  event.preventDefault();
+  read((cursor ?? shown.periods.length - 1) + step);
+});
+for (const leaving of ["pointerleave", "blur"]) chart.addEventListener(leaving, () => read(null));

@@ -1,0 +1,102 @@
+// One language's figures.
+
+import { showChart } from "./chart.js";
+import { ago, count, counted, date, decimal, empty, html, moment, percent, show } from "./dom.js";
+
+const ROWS = 8;
+const EVENTS = 5;
+const SIGNALS = { vocabulary: "vocabulary changed", error: "errors rose", unknown: "unknown words rose" };
+
+export function showLanguage(lang, figures, now) {
+  for (const card of document.querySelectorAll("[data-kind]")) card.hidden = card.dataset.kind !== figures.kind;
+  document.body.className = figures.kind;
+  const word = (text) => html("bdi", { lang }, text);
+  const own = figures.kind === "chooser" ? showChooser(figures, word) : showCapitalizer(figures, word);
+  show("tiles", ...own, ...sharedTiles(figures, now));
+  showMoves("rising", figures.shift, word);
+  showMoves("fading", figures.shift, word);
+  showEvents(figures, word);
+}
+
+function showCapitalizer({ recent, history, events, shift, frozen_at: frozen }, word) {
+  show("chart-title", "Slot error rate, scored before learning");
+  show("chart-note", frozen && `The frozen model is a copy taken after ${counted(frozen.learned, "page")}${
+    frozen.time == null ? "" : `, on ${date(frozen.time)}`}. The gap is what learning has gained since.`);
+  // Earlier periods were scored against younger copies, which would make the line jump.
+  const sinceFrozen = (period) => (period.page > frozen.page ? period.frozen_ser : null);
+  showChart(history, [
+    { name: "Learning", style: "main", value: (period) => period.ser },
+    { name: "Frozen", style: "other", value: sinceFrozen },
+  ], events);
+  show("recased", list(shift?.recased, shift ? "No word has changed case." : "Too few pages to tell yet.",
+    ({ before, now }) => [html("span", { class: "was" }, word(before)), html("span", {}, "→ ", word(now))], "pairs"));
+  return [
+    tile("Slot error rate", percent(recent.ser), `frozen model ${percent(recent.frozen_ser)}`),
+    tile("Precision", percent(recent.precision), `recall ${percent(recent.recall)}`),
+  ];
+}
+
+function showChooser({ recent, history, events, topics, flips, flip_count }, word) {
+  show("chart-title", "Error, scored before learning");
+  show("chart-note", "Topic error is measured on the pages that come with a topic.");
+  showChart(history, [
+    { name: "Topic error", style: "main", value: ({ topic_accuracy: right }) => (right == null ? null : 1 - right) },
+    { name: "Unknown words", style: "other", value: (period) => period.unknown },
+  ], events);
+  const styles = ["written", "spoken", "ambiguous"].filter((style) => style in recent);
+  show("styles", list(styles, "No pages yet.", (style) => share(style, recent[style])));
+  show("topics", list(topics, "No page has come with a topic yet.", (row) => share(html("bdi", {}, row.topic), row.share)));
+  show("flips", list(flips.toReversed(), "No verdict has changed.", (flip) => [
+    word(flip.word),
+    html("span", { class: flip.appropriate ? "fit" : "unfit" }, flip.appropriate ? "now suits speech" : "now unfit for speech"),
+  ], "pairs"));
+  return [
+    tile("Topic accuracy", percent(recent.topic_accuracy), "guessed before learning"),
+    tile("Spoken pages", percent(recent.spoken), `${counted(flip_count, "verdict")} changed`),
+  ];
+}
+
+function sharedTiles({ recent, shift, requests, event_count, learned, newest_page: newest }, now) {
+  return [
+    tile("Unknown words", percent(recent.unknown), requests.count ? `in requests ${percent(requests.unknown)}` : "no requests yet"),
+    tile("Vocabulary distance", decimal(shift?.distance), counted(event_count, "drift event")),
+    tile("Pages learned", count(learned), newest == null ? "no dated page seen" : `newest ${ago(now - newest)}`),
+  ];
+}
+
+const tile = (name, value, detail) =>
+  html("div", { class: "card" }, html("dt", {}, name), html("dd", { class: "value" }, value), html("dd", { class: "note" }, detail));
+
+function list(rows, whenEmpty, cells, style = "bars") {
+  if (!rows?.length) return empty(whenEmpty);
+  return html("ul", { class: style }, ...rows.slice(0, ROWS).map((row) => html("li", {}, ...cells(row))));
+}
+
+function bar(length) {
+  const filled = html("i");
+  filled.style.width = `${100 * length}%`;
+  return html("span", { class: "bar", "aria-hidden": true }, filled);
+}
+
+const share = (name, value) => [html("span", {}, name), bar(value), html("small", {}, percent(value))];
+
+function showMoves(direction, shift, word) {
+  const moves = shift?.[direction].slice(0, ROWS) ?? [];
+  const change = ({ before, now }) => Math.abs(now - before);
+  const greatest = Math.max(...moves.map(change));
+  show(direction,
+    list(moves, shift ? `No word is ${direction} by more than chance.` : "Too few pages to tell yet.", (move) => [
+      word(move.word),
+      bar(change(move) / greatest),
+      html("small", {}, `${move.before.toFixed(1)} → ${move.now.toFixed(1)}`),
+    ]),
+    moves.length && html("p", { class: "note" }, "Per thousand words: long run → recent pages"));
+}
+
+function showEvents({ events }, word) {
+  const words = (moves, style) => moves.slice(0, 5).map((move) => html("span", { class: style }, word(move.word ?? move.now)));
+  show("events", list(events.slice(-EVENTS).toReversed(), "No lasting change has been detected.", (event) => [
+    html("span", {}, html("b", {}, moment(event)), " ", html("small", {}, event.signals.map((signal) => SIGNALS[signal]).join(", "))),
+    html("span", { class: "chips" }, ...words(event.rising, "up"), ...words(event.recased.slice(0, 2), "recased"), ...words(event.fading.slice(0, 3), "down")),
+  ], "events"));
+}

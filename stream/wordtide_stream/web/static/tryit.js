@@ -1,0 +1,98 @@
+// The two boxes that ask the models as one types.
+
+import { byId, count, decimal, fact, html, languageName, percent, show } from "./dom.js";
+
+const PAUSE_MS = 80;
+const UNSURE_BELOW = 0.8;
+
+let lang = null; // with none, the service tells the language from the text
+
+// Returns a function that posts the box's text and shows the answer, unless it is out of date.
+function connect(box, route, fields, showResult, showProblem) {
+  let timer;
+  let latest = 0;
+  async function ask() {
+    const turn = ++latest;
+    const text = box.value;
+    if (!text.trim()) return showProblem(null);
+    const body = JSON.stringify({ text, ...fields() });
+    const answer = await fetch(route, { method: "POST", headers: { "Content-Type": "application/json" }, body })
+      .then((response) => response.json())
+      .catch(() => ({ error: "The service did not answer." }));
+    if (turn !== latest) return;
+    if (answer.error) showProblem(html("span", { class: "problem" }, answer.error));
+    else showResult(answer, text);
+  }
+  box.addEventListener("input", () => {
+    clearTimeout(timer);
+    timer = setTimeout(ask, PAUSE_MS);
+  });
+  return ask;
+}
+
+// Wraps each word of a text. Offsets count code points, which a JavaScript string does not.
+function marked(text, words, wrap) {
+  const characters = [...text];
+  const pieces = [];
+  let done = 0;
+  for (const word of words.filter((each, n) => each.start >= (words[n - 1]?.end ?? 0))) {
+    pieces.push(characters.slice(done, word.start).join(""), wrap(characters.slice(word.start, word.end).join(""), word));
+    done = word.end;
+  }
+  return [...pieces, characters.slice(done).join("")];
+}
+
+function showCaption(result) {
+  const unsure = result.words?.filter((word) => word.confidence < UNSURE_BELOW) ?? [];
+  show("cased", ...marked(result.text, unsure, (text, word) =>
+    html("span", { class: "unsure", title: `${percent(word.confidence)} sure` }, text)));
+  show("cased-note", `${languageName(result.lang)}, at log position ${count(result.model)}.`,
+    unsure.length && " The model is unsure of the dotted words.");
+}
+
+function showChoice({ words, topic }, text) {
+  const buttons = new Map();
+  function explain(word) {
+    for (const [each, button] of buttons) button.setAttribute("aria-pressed", each === word);
+    show("evidence", ...(word ? evidence(word, topic) : ["No Japanese word here to judge."]));
+  }
+  byId("chosen").replaceChildren(...marked(text, words, (surface, word) => {
+    const button = html("button", { type: "button", class: word.appropriate ? "" : "unfit" }, surface);
+    for (const action of ["click", "focus"]) button.addEventListener(action, () => explain(word));
+    buttons.set(word, button);
+    return button;
+  }));
+  explain(words.find((word) => !word.appropriate) ?? words[0]);
+}
+
+function evidence(word, topic) {
+  const japanese = (text) => html("b", { lang: "ja" }, text);
+  const perMillion = (probability) => `${decimal(1e6 * probability)} per million`;
+  const basis = word.labelled ? "by a label" : word.thin ? "on thin evidence" : "by the model";
+  const { evidence: figures, alternatives = [] } = word;
+  return [
+    html("p", {}, japanese(word.lemma), ` ${word.appropriate ? "suits" : "is unfit for"} speech, ${basis}.`,
+      topic && html("span", {}, " Topic: ", html("bdi", {}, topic), "."),
+      alternatives.length && html("span", {}, " Try ", japanese(alternatives.map((other) => other.text).join("、")), ".")),
+    html("dl", { class: "facts" },
+      fact("Chance it is unfit", percent(word.p_inappropriate)),
+      figures && fact("In writing", perMillion(figures.p_written)),
+      figures && fact("In speech", perMillion(figures.p_spoken))),
+  ];
+}
+
+// Sent as partial captions, which the figures on requests leave out.
+const truecase = connect(byId("caption"), "v1/truecase", () => ({ lang, final: false, confidence: true }), showCaption, (problem) => {
+  show("cased", problem);
+  show("cased-note");
+});
+connect(byId("sentence"), "v1/choose", () => ({}), showChoice, (problem) => {
+  show("chosen", problem);
+  show("evidence");
+});
+
+export function truecaseIn(language) {
+  if (language === lang) return;
+  lang = language;
+  truecase();
+}
