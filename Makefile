@@ -1,0 +1,33 @@
+PYTHON ?= python3
+PORT ?= 9092
+BIN := .venv/bin
+PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint ops/constraints.txt
+
+.PHONY: demo test lint kafka install
+
+demo: install
+	@$(BIN)/wordtide demo
+
+test: .venv/.dev
+	$(BIN)/pytest
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+kafka:
+	@exec $(PYTHON) ops/kafka/broker.py $(PORT)
+
+install: .venv/.installed
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml ops/constraints.txt | $(BIN)/pip
+	$(PIP) --editable .
+	@touch $@
+
+.venv/.dev: pyproject.toml ops/constraints.txt | $(BIN)/pip
+	$(PIP) --editable '.[eval,test,lint]'
+	@touch $@ .venv/.installed
