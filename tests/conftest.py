@@ -3,6 +3,9 @@ import os
 import pytest
 from hypothesis import settings
 
+from broker import Broker, missing_tools
+from harness import Topics
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -15,3 +18,25 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"CI allows no skips: {report.longrepr}"
     return report
+
+
+@pytest.fixture(scope="session")
+def can_run_kafka():
+    if missing := missing_tools():
+        pytest.skip(f"a real Kafka needs Java 17+ and Maven; not found: {', '.join(missing)}")
+
+
+@pytest.fixture(scope="session")
+def kafka_address(request, tmp_path_factory):
+    """The broker named in WORDTIDE_TEST_KAFKA, or else a real one started for this run."""
+    if address := os.environ.get("WORDTIDE_TEST_KAFKA"):
+        yield address
+        return
+    request.getfixturevalue("can_run_kafka")
+    with Broker(tmp_path_factory.mktemp("kafka")) as broker:
+        yield broker.address
+
+
+@pytest.fixture
+def topics(kafka_address):
+    return Topics(kafka_address)

@@ -4,11 +4,11 @@ An archive holds named parts, and each part is one state: a dictionary of JSON v
 the value of any key, at any depth of dictionaries, may also be an array.
 """
 
+import errno
 import hashlib
 import json
 import os
 import zipfile
-import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -129,14 +129,11 @@ class Archive:
     def _checked(self) -> Iterator[None]:
         try:
             yield
-        except (
-            zipfile.BadZipFile,
-            zlib.error,
-            EOFError,
-            KeyError,
-            NotImplementedError,
-            ValueError,
-        ) as error:
+        except MemoryError:
+            raise
+        except Exception as error:  # zipfile, zlib, json and NumPy each fail in ways of their own
+            if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+                raise  # missing or forbidden, which is not damage
             raise DamagedStateError(f"{self._path} is damaged or not a state: {error}") from error
 
 

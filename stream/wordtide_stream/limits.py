@@ -33,8 +33,11 @@ REMEMBERED_PAGES = 500_000
 HTML_DEPTH = 200
 """Elements inside one another in a page."""
 
-HTML_TAGS = 50_000
-"""Elements in a page. A long encyclopedia article has about 20,000."""
+HTML_TAGS = 200_000
+"""Tags in a page, counting every `<`. News pages have a few thousand."""
+
+HTML_ATTRIBUTES = 256
+"""Attributes on one element."""
 
 EXPANSION = 200
 """How many times its own size a compressed file may grow. Text grows 3 to 10 times."""

@@ -58,6 +58,31 @@ class Feedback(Struct, omit_defaults=True):
     appropriate: bool | None = None
 
 
+class Source(Struct, frozen=True):
+    """Where on Kafka a message lies."""
+
+    topic: str
+    partition: int
+    offset: int
+
+
+class Rejection(Struct, omit_defaults=True):
+    """Why a message was refused. On Kafka it also has the message, to mend and send again."""
+
+    reason: Reason
+    error: str
+    source: Source | None = None
+    message: str | None = None
+    message_base64: bytes | None = None  # in place of `message`, if that is not UTF-8
+
+
+class Receipt(Struct, omit_defaults=True):
+    """What became of a page or feedback sent over HTTP."""
+
+    position: int | None = None  # results reflect it once their `model` has reached this
+    skipped: Reason | None = None
+
+
 def check_size(size: int) -> None:
     if size > limits.MESSAGE_BYTES:
         raise RejectedError(

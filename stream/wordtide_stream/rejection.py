@@ -1,5 +1,8 @@
 """Why a message was not used. The reasons are a closed set, so they can label metrics."""
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 
 from wordtide import WordtideError
@@ -33,3 +36,15 @@ class RejectedError(WordtideError):
 
 class SkippedError(RejectedError):
     """A page has nothing to teach. There is nothing to mend, so it is only counted."""
+
+
+@contextmanager
+def contained() -> Iterator[None]:
+    """Turn a fault of ours that one message brings out into a rejection of that message."""
+    try:
+        yield
+    except (WordtideError, MemoryError):
+        raise
+    except Exception as error:
+        logging.getLogger(__name__).exception("a message brought out a fault in wordtide")
+        raise RejectedError(Reason.INTERNAL, f"a fault in wordtide: {error!r:.300}") from error

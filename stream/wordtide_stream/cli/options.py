@@ -44,3 +44,89 @@ synonyms_option = setting(
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="Suggest alternatives to flagged words from this file: Sudachi's format, or two columns.",
 )
+
+
+def combined(*options: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
+    """Make one decorator of several options."""
+
+    def decorate(command: _Command) -> _Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def _split_languages(ctx: click.Context, param: click.Parameter, codes: str | None) -> object:
+    return codes and frozenset(
+        Language().convert(code, param, ctx) for code in codes.replace(",", " ").split()
+    )
+
+
+def _split_address(_ctx: click.Context, _param: click.Parameter, address: str) -> tuple[str, int]:
+    host, _, port = address.rpartition(":")
+    if not (port.isascii() and port.isdigit() and int(port) < 2**16):
+        raise click.BadParameter(f"{address!r} is not HOST:PORT")
+    return host.strip("[]") or "127.0.0.1", int(port)
+
+
+listen_option = setting(
+    "--listen",
+    metavar="HOST:PORT",
+    default="127.0.0.1:8765",
+    callback=_split_address,
+    help="Where to serve HTTP. Port 0 takes any that is free.",
+)
+
+languages_option = setting(
+    "--languages",
+    metavar="CODE,...",
+    callback=_split_languages,
+    help="Learn these languages only, and skip pages in any other.",
+)
+
+
+def _check_encoding(_ctx: click.Context, _param: click.Parameter, name: str | None) -> str | None:
+    try:
+        "".encode(name or "utf-8")
+    except LookupError:
+        raise click.BadParameter(f"{name!r} is not an encoding, like cp1252 or cp932") from None
+    return name
+
+
+files_options = combined(
+    click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, allow_dash=True)),
+    click.option("--lang", type=Language(), help="Language of the pages that name none."),
+    click.option("--topic", help="Topic of the pages that name none."),
+    click.option(
+        "--encoding",
+        callback=_check_encoding,
+        help="Encoding of text, CSV and JSON files, if not UTF-8.",
+    ),
+)
+
+new_state_options = combined(
+    setting(
+        "--blank", is_flag=True, help="Start a new state from nothing, not the starter models."
+    ),
+    setting(
+        "--half-life-days",
+        type=click.FloatRange(0, min_open=True),
+        help="For a new state: days in which a capitalizer's unused event loses half its weight.",
+    ),
+    setting(
+        "--capacity",
+        type=click.IntRange(1),
+        help="For a new state: the most events that one capitalizer holds.",
+    ),
+    setting(
+        "--features",
+        type=click.Choice(["full", "paper"]),
+        help="For a new state: the capitalizer's features.",
+    ),
+    setting(
+        "--chooser-method",
+        type=click.Choice(["logistic", "tree", "svm"]),
+        help="For a new state: how the lexical chooser decides.",
+    ),
+)

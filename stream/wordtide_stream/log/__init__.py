@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 from wordtide import WordtideError
 
 
-class LogUnavailableError(WordtideError):
+class UnavailableError(WordtideError):
     """The disk is full or the broker is away. Trying again later may work."""
 
 

@@ -11,8 +11,10 @@ from wordtide_stream import messages
 JAPANESE = "ja"
 
 
-class _Record(Struct, frozen=True, omit_defaults=True, tag_field="type", tag=str.lower):
-    pass
+class _Record(
+    Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="type", tag=str.lower
+):
+    source: messages.Source | None = None
 
 
 class Document(_Record, frozen=True):

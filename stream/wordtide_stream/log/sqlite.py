@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from wordtide_stream.log import Batch, LogUnavailableError
+from wordtide_stream.log import Batch, UnavailableError
 
 _SCHEMA = """
 PRAGMA auto_vacuum = FULL;
@@ -79,4 +79,4 @@ class SqliteLog:
             with self._lock:
                 yield
         except sqlite3.DatabaseError as error:
-            raise LogUnavailableError(f"cannot use {self._path}: {error}") from error
+            raise UnavailableError(f"cannot use {self._path}: {error}") from error

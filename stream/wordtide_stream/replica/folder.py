@@ -1,17 +1,63 @@
 """A state folder: snapshots, the lock of its one writer, and the log when there is no Kafka."""
 
-from collections.abc import Collection, Iterator
+import logging
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from wordtide import StateError
+from wordtide.state import Archive, State
 from wordtide_stream.log import Log, records
 from wordtide_stream.log.sqlite import SqliteLog
 from wordtide_stream.rejection import RejectedError
-from wordtide_stream.replica.models import Models, Settings
+from wordtide_stream.replica.models import Models
+from wordtide_stream.replica.settings import Settings
 from wordtide_stream.replica.snapshots import Snapshots
 
 LOCAL_LOG = "log.sqlite"
+_logger = logging.getLogger(__name__)
+
+
+class StateFolder:
+    """A state folder in the hands of its one writer. Get it from `open_for_writing`."""
+
+    def __init__(self, path: Path, settings: Settings, blank: bool) -> None:
+        self.path = path
+        self._snapshots = Snapshots(path)
+        loaded = self._snapshots.load(_read_whole)
+        self.models, self.drift = loaded or (Models(settings), {})
+        if loaded:
+            self.models.settings.require(settings)
+        if loaded and blank:
+            _logger.warning("%s already holds a state, so it is continued, not started blank", path)
+        self._saved_position = self.models.position
+        self.fallback_position = 0
+        """The position of the older snapshot: the log before it will never be needed."""
+
+    def save(self, drift: Mapping[str, State]) -> None:
+        self._snapshots.write({**self.models.to_parts(), **drift})
+        self.fallback_position = min(self._saved_position, self.models.position)
+        self._saved_position = self.models.position
+
+
+@contextmanager
+def open_for_writing(path: Path, settings: Settings, *, blank: bool) -> Iterator[StateFolder]:
+    """Make the folder if need be, and keep other writers out. The lock ends with the process."""
+    import filelock
+
+    path.mkdir(parents=True, exist_ok=True)
+    lock = filelock.FileLock(path / "lock", blocking=False)
+    try:
+        lock.acquire()
+    except filelock.Timeout:
+        raise StateError(
+            f"{path} is in use by another `wordtide serve` or `wordtide learn`: stop that one, "
+            "send it your pages, or give this one its own --state"
+        ) from None
+    try:
+        yield StateFolder(path, settings, blank)
+    finally:
+        lock.release()
 
 
 def read_models(state: Path, only: Collection[str] | None = None) -> Models:
@@ -61,21 +107,12 @@ def follow(models: Models, log: Log, *, adopt: bool = False) -> None:
     models.log, models.position = identity, start
 
 
-@contextmanager
-def sole_writer(state: Path) -> Iterator[None]:
-    """Make the folder if need be, and keep other writers out. The lock ends with the process."""
-    import filelock
+def require_local(models: Models, instead: str) -> None:
+    """Refuse to change models that follow Kafka: they would no longer equal other replicas'."""
+    if models.log and models.log.startswith("kafka:"):
+        raise StateError(f"this state follows a Kafka log: use {instead}, or another --state")
 
-    state.mkdir(parents=True, exist_ok=True)
-    lock = filelock.FileLock(state / "lock", blocking=False)
-    try:
-        lock.acquire()
-    except filelock.Timeout:
-        raise StateError(
-            f"{state} is in use by another `wordtide serve` or `wordtide learn`: stop that one, "
-            "send it your pages, or give this one its own --state"
-        ) from None
-    try:
-        yield
-    finally:
-        lock.release()
+
+def _read_whole(archive: Archive) -> tuple[Models, dict[str, State]]:
+    drift = {part: archive.read(part) for part in archive.parts if part.startswith("drift.")}
+    return Models.from_archive(archive), drift

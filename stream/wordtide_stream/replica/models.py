@@ -1,8 +1,8 @@
 """The models of every language, as a function of the records given to them."""
 
 from collections.abc import Collection
-from dataclasses import asdict, dataclass, field
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Self, TypeAlias
 
 import wordtide
 from wordtide.state import Archive, State, digest
@@ -10,20 +10,13 @@ from wordtide_stream import languages, limits
 from wordtide_stream.log.records import JAPANESE, Document, Label, Record, Spelling
 from wordtide_stream.rejection import Reason, RejectedError, SkippedError
 from wordtide_stream.replica.seen import SeenPages
+from wordtide_stream.replica.settings import Settings
 
 if TYPE_CHECKING:
     from wordtide.casing import Capitalizer, CaseScore
     from wordtide.japanese import LexicalChooser, PageScore
 
 Score: TypeAlias = "CaseScore | PageScore"
-
-
-@dataclass
-class Settings:
-    """Where a state departs from the models' defaults. They are fixed when the state is made."""
-
-    capitalizer: dict[str, Any] = field(default_factory=dict)
-    chooser: dict[str, Any] = field(default_factory=dict)
 
 
 class Models:
@@ -48,7 +41,7 @@ class Models:
         return sorted(self.pages.keys() - {JAPANESE})
 
     def pick_language(self, lang: str | None, sample: str = "") -> str:
-        """Return the language to truecase in: the one asked for, else the likeliest with a model."""
+        """Return the language to truecase in: the one asked for, else the likeliest known."""
         known = self.cased_languages
         if lang in known:
             return lang

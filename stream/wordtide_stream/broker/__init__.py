@@ -1,0 +1,1 @@
+"""Everything that talks to Kafka, apart from the log itself."""

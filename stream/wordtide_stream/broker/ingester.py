@@ -1,0 +1,90 @@
+"""The ingest role on Kafka: pages and feedback in, log records out, each exactly once."""
+
+import threading
+import uuid
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import TypeAlias
+
+import msgspec
+from kafka.consumer.fetcher import ConsumerRecord
+
+from wordtide_stream.broker.cluster import DELIVERY_SECONDS, Cluster
+from wordtide_stream.broker.member import Member, offsets_after
+from wordtide_stream.broker.outbox import Outbox, source_of
+from wordtide_stream.log import records
+from wordtide_stream.log.records import Record
+from wordtide_stream.metrics import Metrics
+from wordtide_stream.rejection import RejectedError, SkippedError, contained
+from wordtide_stream.workers import Worker, within
+
+_Prepared: TypeAlias = list[tuple[ConsumerRecord, bytes | RejectedError]]
+
+
+class Ingester(Worker):
+    """A batch's records, its rejections and its offsets are one transaction.
+
+    After any failure it starts over with new clients. Starting the producer settles the
+    transaction that was open, and the consumer then goes on from whatever got committed.
+    """
+
+    def __init__(
+        self,
+        cluster: Cluster,
+        preparers: Mapping[str, Callable[[bytes], Record]],
+        metrics: Metrics,
+        stopping: threading.Event,
+    ) -> None:
+        super().__init__("ingest", stopping)
+        self._cluster = cluster
+        self._preparers = preparers
+        self._topics = {cluster.name(topic): topic for topic in preparers}
+        self._metrics = metrics
+        self._transactions = {
+            "transactional_id": cluster.name(f"ingest.{uuid.uuid4()}"),
+            # Readers of the log wait this long behind the transaction of a worker that died.
+            "transaction_timeout_ms": int(cluster.settings.takeover_seconds * 1000),
+            "linger_ms": 50,
+        }
+
+    def work(self) -> None:
+        with self._cluster.reachable(), Outbox(self._cluster, **self._transactions) as outbox:
+            outbox.producer.init_transactions()
+            with Member(self._cluster, "ingest", list(self._preparers), self._metrics) as member:
+                while self.going():
+                    if batch := member.take():
+                        self._ingest(batch, member, outbox)
+                    self.ready = member.joined
+
+    def _ingest(self, batch: list[ConsumerRecord], member: Member, outbox: Outbox) -> None:
+        generation = member.consumer.group_metadata()  # the broker refuses it if we are replaced
+        prepared = [(message, self._prepare(message)) for message in batch]
+        within(DELIVERY_SECONDS, "a commit", partial(_commit, prepared, generation, outbox))
+        for message, outcome in prepared:
+            if isinstance(outcome, RejectedError):
+                self._metrics.count_refusal(self._topics[message.topic], outcome)
+            elif self._topics[message.topic] == "pages":
+                self._metrics.pages_ingested.inc()
+
+    def _prepare(self, message: ConsumerRecord) -> bytes | RejectedError:
+        try:
+            with contained():
+                record = self._preparers[self._topics[message.topic]](message.value or b"")
+                encoded = records.encode(msgspec.structs.replace(record, source=source_of(message)))
+            self._cluster.check_fits("log", len(encoded))
+        except RejectedError as error:
+            return error
+        return encoded
+
+
+def _commit(prepared: _Prepared, generation: object, outbox: Outbox) -> None:
+    outbox.producer.begin_transaction()
+    for message, outcome in prepared:
+        if isinstance(outcome, bytes):
+            outbox.send("log", outcome)
+        elif not isinstance(outcome, SkippedError):
+            outbox.reject(message, outcome)
+    outbox.flush()
+    offsets = offsets_after([message for message, _ in prepared])
+    outbox.producer.send_offsets_to_transaction(offsets, generation)
+    outbox.producer.commit_transaction()

@@ -1,0 +1,96 @@
+"""Writes to Kafka, and knows whether all of it arrived."""
+
+import threading
+from typing import Any, Self
+
+import msgspec
+from kafka.consumer.fetcher import ConsumerRecord
+
+from wordtide_stream.broker.cluster import DELIVERY_SECONDS, Cluster, discard
+from wordtide_stream.log import UnavailableError
+from wordtide_stream.messages import Rejection, Source
+from wordtide_stream.rejection import RejectedError
+
+_QUEUE_BYTES = 4 * 2**20  # kafka-python's own queue has no limit
+
+
+class Outbox:
+    """One thread's producer. What it sends is safe only once `flush` has returned."""
+
+    def __init__(self, cluster: Cluster, **options: Any) -> None:
+        self.producer = cluster.producer(**options)
+        self._cluster = cluster
+        self._unconfirmed: list[Any] = []
+        self._queued_bytes = 0
+
+    def send(self, topic: str, value: bytes, key: bytes | None = None) -> None:
+        self._cluster.check_fits(topic, len(value) + len(key or b""))
+        self._unconfirmed.append(_send(self.producer, self._cluster, topic, value, key))
+        self._queued_bytes += len(value)
+        if self._queued_bytes > _QUEUE_BYTES:
+            self.flush()
+
+    def reject(self, message: ConsumerRecord, error: RejectedError) -> None:
+        """Report a message on `rejected`, with a copy of it if there is room."""
+        bare = Rejection(error.reason, error.detail[:2_000], source_of(message))
+        try:
+            whole = msgspec.structs.replace(bare, message=(message.value or b"").decode())
+        except UnicodeDecodeError:
+            whole = msgspec.structs.replace(bare, message_base64=message.value)
+        try:
+            self.send("rejected", msgspec.json.encode(whole), message.key)
+        except RejectedError:
+            self.send("rejected", msgspec.json.encode(bare))
+
+    def flush(self) -> None:
+        self.producer.flush(DELIVERY_SECONDS)
+        unconfirmed, self._unconfirmed, self._queued_bytes = self._unconfirmed, [], 0
+        for delivery in unconfirmed:
+            if delivery.failed():
+                raise delivery.exception
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        discard(self.producer)
+
+
+class Courier:
+    """Delivers single messages for any thread, and connects afresh after a failure."""
+
+    def __init__(self, cluster: Cluster) -> None:
+        self._cluster = cluster
+        self._lock = threading.Lock()
+        self._producer: Any = None
+
+    def deliver(self, topic: str, value: bytes) -> int:
+        """Return the message's offset, once the broker has it safe."""
+        try:
+            with self._cluster.reachable():
+                self._cluster.check_fits(topic, len(value))
+                with self._lock:
+                    producer = self._producer = self._producer or self._cluster.producer()
+                return int(
+                    _send(producer, self._cluster, topic, value).get(DELIVERY_SECONDS).offset
+                )
+        except UnavailableError:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        with self._lock:
+            if self._producer:
+                discard(self._producer)
+            self._producer = None
+
+
+def source_of(message: ConsumerRecord) -> Source:
+    return Source(message.topic, message.partition, message.offset)
+
+
+def _send(
+    producer: Any, cluster: Cluster, topic: str, value: bytes, key: bytes | None = None
+) -> Any:
+    # Replicas read one partition of the log, even if someone has given the topic more.
+    return producer.send(cluster.name(topic), value, key, partition=0 if topic == "log" else None)

@@ -1,0 +1,50 @@
+"""`wordtide feed`."""
+
+import click
+
+from wordtide_stream.broker.settings import KafkaSettings
+from wordtide_stream.cli import options
+from wordtide_stream.cli.kafka_options import kafka_options
+from wordtide_stream.cli.tally import Tally
+from wordtide_stream.rejection import RejectedError
+
+
+@click.command("feed")
+@options.files_options
+@kafka_options
+@click.option("--state", hidden=True, expose_value=False)  # every command takes it
+def command(
+    files: tuple[str, ...],
+    lang: str | None,
+    topic: str | None,
+    encoding: str | None,
+    kafka: KafkaSettings | None,
+) -> None:
+    """Send files to the pages topic, as a crawler would.
+
+    It reads whatever `wordtide learn` does. If it fails part way, run it again: the service
+    learns a repeated page once.
+
+    \b
+    Example:
+      wordtide feed --kafka 127.0.0.1:9092 news.jsonl.gz
+    """
+    if kafka is None:
+        raise click.UsageError("Missing option '--kafka'.")
+    from wordtide_stream.broker.cluster import Cluster
+    from wordtide_stream.broker.outbox import Outbox
+    from wordtide_stream.files import read_pages
+
+    cluster, tally = Cluster(kafka), Tally()
+    with cluster.reachable(), Outbox(cluster, linger_ms=20) as outbox:
+        for page in read_pages(files, lang=lang, topic=topic, encoding=encoding, progress=True):
+            try:
+                if isinstance(page.message, RejectedError):
+                    raise page.message
+                outbox.send("pages", page.message)
+            except RejectedError as error:
+                tally.refuse(page.where, error)
+            else:
+                tally.use()
+        outbox.flush()
+    tally.conclude("sent", f"to {cluster.name('pages')}")

@@ -1,0 +1,89 @@
+"""The options of the commands that can talk to Kafka."""
+
+import functools
+import re
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from wordtide_stream.broker.settings import KafkaSettings
+from wordtide_stream.cli.options import combined, setting
+
+_FILE = click.Path(exists=True, dir_okay=False)
+_PROTOCOLS = ["PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"]
+_MECHANISMS = ["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"]
+
+
+def _check(pattern: str, expected: str) -> Callable[[Any, Any, str | None], str | None]:
+    def check(_ctx: click.Context, _param: click.Parameter, value: str | None) -> str | None:
+        if value is not None and not re.fullmatch(pattern, value):
+            raise click.BadParameter(f"{value!r} is not {expected}")
+        return value
+
+    return check
+
+
+_BY_KAFKA_PYTHON_NAME: dict[str, tuple[str, dict[str, Any]]] = {
+    "security_protocol": ("protocol", {"type": click.Choice(_PROTOCOLS, case_sensitive=False)}),
+    "ssl_cafile": ("ca-file", {"type": _FILE, "help": "Certificates to trust."}),
+    "ssl_certfile": ("cert-file", {"type": _FILE, "help": "Our certificate."}),
+    "ssl_keyfile": ("key-file", {"type": _FILE, "help": "Its key."}),
+    "ssl_password": ("key-password", {"help": "Use the variable: others can see a flag."}),
+    "sasl_mechanism": ("mechanism", {"type": click.Choice(_MECHANISMS, case_sensitive=False)}),
+    "sasl_plain_username": ("username", {}),
+    "sasl_plain_password": ("password", {"help": "Use the variable: others can see a flag."}),
+}
+
+_options = combined(
+    setting(
+        "--kafka",
+        metavar="HOST:PORT",
+        callback=_check(r"[^\s,/]+:\d+(,[^\s,/]+:\d+)*", "HOST:PORT, or several with commas"),
+        help="Kafka's address, or several with commas.",
+    ),
+    setting(
+        "--topic-prefix",
+        default=KafkaSettings.prefix,
+        callback=_check(r"[A-Za-z0-9._-]{0,200}", "made of letters, digits, '.', '_' and '-'"),
+        help="Start of every topic's and group's name.",
+    ),
+    setting(
+        "--partitions",
+        type=click.IntRange(1),
+        default=KafkaSettings.partitions,
+        help="Partitions of the pages and request topics, if they have to be created.",
+    ),
+    *(
+        setting(f"--kafka-{flag}", name, **attributes)
+        for name, (flag, attributes) in _BY_KAFKA_PYTHON_NAME.items()
+    ),
+)
+
+
+def kafka_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the options, and pass them on as one argument, `kafka`: None without --kafka."""
+
+    @_options
+    @functools.wraps(command)
+    def gathered(kafka: str | None, topic_prefix: str, partitions: int, **others: Any) -> None:
+        given = {name: others.pop(name) for name in _BY_KAFKA_PYTHON_NAME}
+        security = {name: value for name, value in given.items() if value is not None}
+        _check_security(security)
+        settings = KafkaSettings(kafka, topic_prefix, partitions, security) if kafka else None
+        command(kafka=settings, **others)
+
+    return gathered
+
+
+def _check_security(security: dict[str, str]) -> None:
+    """Refuse half a set-up, which would fail obscurely or quietly connect without protection."""
+    protocol = security.get("security_protocol", "PLAINTEXT")
+    sasl = [name for name in security if name.startswith("sasl_")]
+    if len(sasl) != (3 if "SASL" in protocol else 0):
+        raise click.UsageError(
+            "SASL needs --kafka-protocol SASL_SSL or SASL_PLAINTEXT together with "
+            "--kafka-mechanism, --kafka-username and --kafka-password"
+        )
+    if any(name.startswith("ssl_") for name in security) and "SSL" not in protocol:
+        raise click.UsageError("certificates need --kafka-protocol SSL or SASL_SSL")

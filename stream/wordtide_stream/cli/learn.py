@@ -1,0 +1,66 @@
+"""`wordtide learn`."""
+
+from collections import Counter
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from wordtide_stream.cli import options
+from wordtide_stream.cli.tally import Tally
+from wordtide_stream.rejection import RejectedError, contained
+
+
+@click.command("learn")
+@options.files_options
+@options.state_option
+@options.languages_option
+@options.new_state_options
+def command(
+    files: tuple[str, ...],
+    lang: str | None,
+    topic: str | None,
+    encoding: str | None,
+    state: Path,
+    languages: frozenset[str] | None,
+    blank: bool,
+    **model_settings: Any,
+) -> None:
+    """Learn from files, folders, or - for standard input.
+
+    It reads JSON Lines, CSV, plain text, HTML, WARC and WET, gzipped or not. The state changes in
+    one step at the end, so a run that is cut short can simply be repeated.
+
+    \b
+    Examples:
+      wordtide learn news.jsonl.gz
+      wordtide learn --lang ja --topic health reports/
+    """
+    from wordtide_stream import ingest
+    from wordtide_stream.files import read_pages
+    from wordtide_stream.preparing import prepare_all
+    from wordtide_stream.replica.folder import catch_up, open_for_writing, require_local
+    from wordtide_stream.replica.settings import Settings
+
+    tally, words = Tally(), Counter[str]()
+    with open_for_writing(state, Settings.given(**model_settings), blank=blank) as folder:
+        require_local(folder.models, instead="`wordtide feed`")
+        catch_up(folder.models, state)
+        pages = read_pages(files, lang=lang, topic=topic, encoding=encoding, progress=True)
+        for where, page in prepare_all(pages, partial(ingest.prepare, only=languages)):
+            if isinstance(page, RejectedError):
+                tally.refuse(where, page)
+                continue
+            try:
+                with contained():
+                    score = folder.models.learn(page)
+            except RejectedError as error:
+                tally.refuse(where, error)
+            else:
+                tally.use()
+                words[page.lang] += score.words if score else 0
+        if tally:
+            folder.save(folder.drift)
+    by_language = ", ".join(f"{code}: {count:,} words" for code, count in words.items())
+    tally.conclude("learned", by_language and f"({by_language})")

@@ -1,0 +1,121 @@
+"""`wordtide serve`."""
+
+import dataclasses
+import gc
+import logging
+import signal
+import sys
+import threading
+from pathlib import Path
+from typing import Any
+
+import click
+
+from wordtide_stream.broker.settings import KafkaSettings
+from wordtide_stream.cli import options
+from wordtide_stream.cli.kafka_options import kafka_options
+from wordtide_stream.cli.options import setting
+
+_logger = logging.getLogger(__name__)
+
+
+@click.command("serve")
+@options.state_option
+@options.listen_option
+@setting("--token", help="Require this bearer token for pages and feedback. Use the variable.")
+@setting(
+    "--role",
+    type=click.Choice(["all", "ingest", "replica"]),
+    default="all",
+    help="With Kafka: run just one half of the service.",
+)
+@setting("--lang", type=options.Language(), help="Language of pages and captions that name none.")
+@options.languages_option
+@options.synonyms_option
+@setting(
+    "--snapshot-seconds",
+    type=click.FloatRange(0, min_open=True),
+    default=300,
+    help="How often to save the models.",
+)
+@click.option(
+    "--adopt-log",
+    is_flag=True,
+    help="If the state cannot go on in this log, keep the models and read it from its beginning.",
+)
+@options.new_state_options
+@kafka_options
+@setting(
+    "--takeover-seconds",
+    type=click.FloatRange(1),
+    default=KafkaSettings.takeover_seconds,
+    help="How long a process may be silent before others take over its share of Kafka.",
+)
+def command(
+    state: Path,
+    listen: tuple[str, int],
+    token: str | None,
+    role: str,
+    lang: str | None,
+    languages: frozenset[str] | None,
+    synonyms: Path | None,
+    snapshot_seconds: float,
+    adopt_log: bool,
+    blank: bool,
+    kafka: KafkaSettings | None,
+    takeover_seconds: float,
+    **model_settings: Any,
+) -> None:
+    """Run the service: learn from pages, and answer requests.
+
+    It speaks HTTP, and with --kafka also Kafka. SIGTERM or Ctrl-C stops it cleanly.
+
+    \b
+    Examples:
+      wordtide serve
+      wordtide serve --kafka 127.0.0.1:9092 --languages en,ja
+    """
+    stopping = stop_on_signal()
+    from wordtide_stream.replica.learner import LearnerOptions
+    from wordtide_stream.replica.settings import Settings
+    from wordtide_stream.service import ServiceSettings, running
+    from wordtide_stream.web.guard import is_loopback
+
+    if role != "all" and not kafka:
+        raise click.UsageError("--role needs --kafka: without it, one process does everything")
+    if not token and not is_loopback(listen[0]):
+        raise click.UsageError(
+            f"anyone who can reach {listen[0]} could change the models: set WORDTIDE_TOKEN, or "
+            "listen on 127.0.0.1"
+        )
+    settings = ServiceSettings(
+        state=state,
+        blank=blank,
+        models=Settings.given(**model_settings),
+        learner=LearnerOptions(snapshot_seconds, adopt_log),
+        kafka=kafka and dataclasses.replace(kafka, takeover_seconds=takeover_seconds),
+        roles=("ingest", "replica") if role == "all" else (role,),
+        listen=listen,
+        token=token or None,
+        lang=lang,
+        languages=languages,
+        synonyms=synonyms,
+    )
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", force=True)
+    logging.getLogger("wordtide_stream").setLevel(logging.INFO)
+    sys.setswitchinterval(0.001)  # a caption should not wait 5 ms, time after time, for the learner
+    with running(settings, stopping) as service:
+        _logger.info("listening on %s", service.url)
+        service.supervise(until_ready=True)
+        gc.freeze()  # spare captions a walk through all that has been loaded
+        service.supervise()
+    _logger.info("stopped")
+
+
+def stop_on_signal() -> threading.Event:
+    """Return an event that SIGTERM and Ctrl-C set."""
+    stopping = threading.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        # Setting it here could deadlock, if the signal has interrupted a wait for that event.
+        signal.signal(number, lambda *_: threading.Thread(target=stopping.set).start())
+    return stopping

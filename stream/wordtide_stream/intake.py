@@ -1,0 +1,58 @@
+"""Takes pages and feedback straight into the log, for HTTP and the demo."""
+
+from collections.abc import Callable, Mapping
+
+from wordtide_stream import limits
+from wordtide_stream.log import Log, records
+from wordtide_stream.log.records import Record
+from wordtide_stream.messages import Receipt
+from wordtide_stream.metrics import Metrics
+from wordtide_stream.rejection import Reason, RejectedError, SkippedError, contained
+from wordtide_stream.replica.learner import Learner
+
+_LEARNING_SECONDS = 1.0
+
+
+class Intake:
+    """Returns once a record is durable and, unless the learner is well behind, learned too.
+
+    That lets a sender see the effect in its very next request, and slows one that is too fast.
+    """
+
+    def __init__(
+        self,
+        log: Log,
+        preparers: Mapping[str, Callable[[bytes], Record]],
+        learner: Learner | None,
+        metrics: Metrics,
+    ) -> None:
+        self._log = log
+        self._preparers = preparers
+        self._learner = learner
+        self._metrics = metrics
+
+    def accept(self, topic: str, message: bytes) -> Receipt:
+        try:
+            position = self._log.append(records.encode(self._prepare(topic, message)))
+        except RejectedError as error:
+            self._metrics.count_refusal(topic, error)
+            return _receipt(None, error)
+        if topic == "pages":
+            self._metrics.pages_ingested.inc()
+        refusal = self._learner.outcome(position, _LEARNING_SECONDS) if self._learner else None
+        return _receipt(position, refusal)
+
+    def _prepare(self, topic: str, message: bytes) -> Record:
+        if topic == "pages" and self._metrics.lag.get("log", 0) >= limits.BACKLOG_RECORDS:
+            raise RejectedError(
+                Reason.OVER_LIMIT,
+                f"{limits.BACKLOG_RECORDS:,} records are waiting to be learned: send this later",
+            )
+        with contained():
+            return self._preparers[topic](message)
+
+
+def _receipt(position: int | None, refusal: RejectedError | None) -> Receipt:
+    if refusal and not isinstance(refusal, SkippedError):
+        raise refusal
+    return Receipt(position, refusal.reason if refusal else None)

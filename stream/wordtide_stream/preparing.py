@@ -1,0 +1,89 @@
+"""Prepares the pages of files in order, on every core once that proves worth the start-up."""
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from typing import TypeAlias
+
+from wordtide_stream.files import FilePage
+from wordtide_stream.log.records import Document
+from wordtide_stream.rejection import RejectedError, contained
+
+Prepare: TypeAlias = Callable[[bytes], Document]
+Prepared: TypeAlias = tuple[str, Document | RejectedError]
+
+_TRIAL_SECONDS = 1.5  # of preparing, before a pool is considered
+_WORTHWHILE_SHARE = 0.5  # of the time so far; plain text stays far below, Japanese and HTML above
+_CHUNK_BYTES = 2**18
+
+
+def prepare_all(pages: Iterable[FilePage], prepare: Prepare) -> Iterator[Prepared]:
+    """Yield where each page is from, and its record or why it has none."""
+    pages = iter(pages)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    start, spent = time.perf_counter(), 0.0
+    for page in pages:
+        before = time.perf_counter()
+        prepared = _prepare_one(page, prepare)
+        spent += time.perf_counter() - before
+        yield prepared
+        if (
+            cores
+            and cores > 1
+            and spent > max(_TRIAL_SECONDS, _WORTHWHILE_SHARE * (before - start))
+        ):
+            yield from _prepare_in_pool(pages, prepare, cores)
+
+
+def _prepare_in_pool(pages: Iterator[FilePage], prepare: Prepare, cores: int) -> Iterator[Prepared]:
+    pending: deque[Future[list[Prepared]]] = deque()
+    with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), _follow_parent) as pool:
+        for chunk in _chunks(pages):
+            pending.append(pool.submit(_prepare_chunk, chunk, prepare))
+            if len(pending) > 3 * cores:
+                yield from pending.popleft().result()
+        for future in pending:
+            yield from future.result()
+
+
+def _chunks(pages: Iterator[FilePage]) -> Iterator[list[FilePage]]:
+    chunk, size = [], 0
+    for page in pages:
+        chunk.append(page)
+        size += len(page.message) if isinstance(page.message, bytes) else 100
+        if size >= _CHUNK_BYTES:
+            yield chunk
+            chunk, size = [], 0
+    yield chunk
+
+
+def _prepare_chunk(chunk: list[FilePage], prepare: Prepare) -> list[Prepared]:
+    return [_prepare_one(page, prepare) for page in chunk]
+
+
+def _prepare_one(page: FilePage, prepare: Prepare) -> Prepared:
+    if isinstance(page.message, RejectedError):
+        return page.where, page.message
+    try:
+        with contained():
+            return page.where, prepare(page.message)
+    except RejectedError as error:
+        return page.where, error
+
+
+def _follow_parent() -> None:
+    """Leave Ctrl-C to the parent, and end when it does, even if it is killed."""
+
+    def wait_and_exit() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent is not None
+        parent.join()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=wait_and_exit, daemon=True).start()

@@ -1,0 +1,144 @@
+"""The thread that reads the log into the models, and saves them now and then."""
+
+import logging
+import threading
+import time
+from collections import OrderedDict, deque
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+import msgspec
+
+from wordtide import Capitalizer
+from wordtide_stream.log import Log, UnavailableError, records
+from wordtide_stream.log.records import Document
+from wordtide_stream.messages import Rejection, Source
+from wordtide_stream.metrics import Metrics
+from wordtide_stream.rejection import RejectedError, SkippedError, contained
+from wordtide_stream.replica.folder import StateFolder, follow
+from wordtide_stream.watch import Watch
+from wordtide_stream.workers import Worker
+
+_logger = logging.getLogger(__name__)
+_FINISH_SECONDS = 15.0
+_REMEMBERED = 1_000  # refusals that a caller may still ask about, and notices not yet sent
+
+
+@dataclass(frozen=True)
+class LearnerOptions:
+    snapshot_seconds: float = 300.0
+    adopt_log: bool = False
+
+
+class Learner(Worker):
+    """Ready once it has learned all that the log held when it started."""
+
+    def __init__(
+        self,
+        folder: StateFolder,
+        log: Log,
+        watch: Watch,
+        metrics: Metrics,
+        announce: Callable[[str, bytes], object],
+        options: LearnerOptions,
+        stopping: threading.Event,
+    ) -> None:
+        super().__init__("learner", stopping)
+        self.caught_up = threading.Event()
+        self._folder = folder
+        self._models = folder.models
+        self._log = log
+        self._watch = watch
+        self._metrics = metrics
+        self._announce = announce
+        self._options = options
+        self._progress = threading.Condition()
+        self._refusals: OrderedDict[int, RejectedError] = OrderedDict()
+        self._notices: deque[tuple[str, bytes]] = deque(maxlen=_REMEMBERED)
+        self._saved = (self._models.log, self._models.position)
+        self._next_save = 0.0
+        self._following = False
+
+    def work(self) -> None:
+        Capitalizer().learn_one("Compile the kernels before the first caption needs them.")
+        self._watch.warm_up()
+        follow(self._models, self._log, adopt=self._options.adopt_log and not self._following)
+        self._following = True
+        _, goal = self._log.bounds()
+        while self.going():
+            if time.monotonic() >= self._next_save:
+                self._save_if_possible()
+            batch = self._log.read(self._models.position)
+            for position, encoded in batch.entries:
+                if not self.going():
+                    return
+                self._learn(position, encoded)
+            self._advance(batch.reached)
+            self._metrics.lag["log"] = max(batch.end - batch.reached, 0)
+            if batch.reached >= goal:
+                self.ready = True
+                self.caught_up.set()
+            while self._notices:
+                self._announce(*self._notices[0])
+                self._notices.popleft()
+
+    def outcome(self, position: int, timeout: float) -> RejectedError | None:
+        """Wait a while for the record before a position to be learned, and say if it was not."""
+        with self._progress:
+            self._progress.wait_for(lambda: self._models.position >= position, timeout)
+            return self._refusals.get(position)
+
+    def finish(self) -> None:
+        """Save the models, once told to stop. If in any doubt about them, leave it to the log."""
+        self.join(_FINISH_SECONDS)
+        if self._following and not self.is_alive() and not self.failure:
+            self._save()
+
+    def _save(self) -> None:
+        """Write a snapshot, unless the last one is up to date. Requests go on meanwhile."""
+        now = (self._models.log, self._models.position)
+        if now != self._saved:
+            self._folder.save(self._watch.to_parts())
+            self._saved = now
+            self._log.trim(self._folder.fallback_position)
+        self._metrics.snapshot_time = time.time()
+
+    def _save_if_possible(self) -> None:
+        self._next_save = time.monotonic() + self._options.snapshot_seconds
+        try:
+            self._save()
+        except (OSError, UnavailableError) as error:
+            self._metrics.snapshot_failures.inc()
+            _logger.error("no snapshot was written, so the log is kept as it is: %s", error)
+
+    def _learn(self, position: int, encoded: bytes) -> None:
+        record = None
+        try:
+            with contained():
+                record = records.decode(encoded)
+                score = self._models.learn(record)
+        except RejectedError as error:
+            self._refuse(position, record.source if record else None, error)
+            score = None
+        self._advance(position)
+        if isinstance(record, Document) and score is not None:
+            with suppress(RejectedError), contained():  # a fault in the figures is only logged
+                if event := self._watch.page(record, score):
+                    self._notices.append(("drift", msgspec.json.encode(event)))
+            self._metrics.pages_learned.labels(record.lang).inc()
+            self._metrics.words_learned.labels(record.lang).inc(score.words)
+
+    def _refuse(self, position: int, source: Source | None, error: RejectedError) -> None:
+        self._metrics.count_refusal("log", error)
+        if not isinstance(error, SkippedError):
+            notice = Rejection(error.reason, error.detail, source)
+            self._notices.append(("rejected", msgspec.json.encode(notice)))
+        self._refusals[position] = error.with_traceback(None)
+        if len(self._refusals) > _REMEMBERED:
+            self._refusals.popitem(last=False)
+
+    def _advance(self, position: int) -> None:
+        with self._progress:
+            self._models.position = self._metrics.position = position
+            self._progress.notify_all()

@@ -1,0 +1,173 @@
+"""Puts the service together from its roles, and runs it."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Collection, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from wordtide.japanese import Synonyms
+from wordtide_stream import feedback, ingest
+from wordtide_stream.broker.cluster import Cluster
+from wordtide_stream.broker.ingester import Ingester
+from wordtide_stream.broker.outbox import Courier
+from wordtide_stream.broker.probe import Probe
+from wordtide_stream.broker.responder import Responder
+from wordtide_stream.broker.settings import KafkaSettings
+from wordtide_stream.intake import Intake
+from wordtide_stream.log import Log
+from wordtide_stream.log.kafka import KafkaLog
+from wordtide_stream.log.records import Record
+from wordtide_stream.log.sqlite import SqliteLog
+from wordtide_stream.metrics import Metrics
+from wordtide_stream.replica.desk import Desk
+from wordtide_stream.replica.folder import LOCAL_LOG, catch_up, open_for_writing
+from wordtide_stream.replica.learner import Learner, LearnerOptions
+from wordtide_stream.replica.settings import Settings
+from wordtide_stream.watch import Watch
+from wordtide_stream.web.app import build_app
+from wordtide_stream.web.server import WebServer
+from wordtide_stream.workers import Worker
+
+_logger = logging.getLogger(__name__)
+_STOP_SECONDS = 8.0  # for the workers that have nothing to save
+
+
+@dataclass(frozen=True)
+class ServiceSettings:
+    state: Path
+    blank: bool = False
+    models: Settings = field(default_factory=Settings)
+    learner: LearnerOptions = field(default_factory=LearnerOptions)
+    kafka: KafkaSettings | None = None
+    roles: Collection[str] = ("ingest", "replica")
+    listen: tuple[str, int] | None = None
+    token: str | None = field(default=None, repr=False)
+    lang: str | None = None
+    languages: Collection[str] | None = None
+    synonyms: Path | None = None
+
+
+class Service:
+    """The parts of one process. Get it from `running`."""
+
+    def __init__(self, settings: ServiceSettings, stopping: threading.Event, cleanup: ExitStack):
+        self.metrics = Metrics(self._waiting_for)
+        self.intake: Intake | None = None
+        self.desk: Desk | None = None
+        self.watch: Watch | None = None
+        self._web: WebServer | None = None
+        self._settings = settings
+        self._stopping = stopping
+        self._workers: list[Worker] = []
+        self._learner: Learner | None = None
+        self._cluster = Cluster(settings.kafka) if settings.kafka else None
+
+        log: Log
+        announce: Callable[[str, bytes], object]
+        if self._cluster:
+            courier = cleanup.enter_context(closing(Courier(self._cluster)))
+            log, announce = KafkaLog(self._cluster, courier), courier.deliver
+            self._workers.append(Probe(self._cluster, stopping))
+        else:
+            settings.state.mkdir(parents=True, exist_ok=True)
+            log, announce = SqliteLog(settings.state / LOCAL_LOG), _write_to_stderr
+        cleanup.callback(log.close)
+        if "replica" in settings.roles:
+            self._add_replica(log, announce, cleanup)
+        if "ingest" in settings.roles:
+            self._add_ingest(log)
+        if settings.listen:
+            app = build_app(self.intake, self.desk, self.watch, self.metrics, settings.token)
+            self._web = WebServer(app, *settings.listen, stopping)
+            self._workers.append(self._web)
+
+    @property
+    def url(self) -> str | None:
+        return self._web.url if self._web else None
+
+    def start(self) -> None:
+        for worker in self._workers:
+            worker.start()
+
+    def supervise(self, until_ready: bool = False) -> None:
+        """Wait until told to stop, or until ready. Raise if a worker fails or hangs."""
+        was_ready = False
+        while not self._stopping.wait(0.1):
+            self._check()
+            ready = not self._waiting_for()
+            if ready and until_ready:
+                return
+            if ready and not was_ready:
+                _logger.info("ready")
+            was_ready = ready
+        self._check()
+
+    def stop(self) -> None:
+        """Let each worker finish what it has in hand, then save the models."""
+        self._stopping.set()
+        if self._web:
+            self._web.finish()
+        deadline = time.monotonic() + _STOP_SECONDS
+        for worker in self._workers:
+            worker.join(max(deadline - time.monotonic(), 0))
+        if self._learner:
+            self._learner.finish()
+
+    def _add_replica(
+        self, log: Log, announce: Callable[[str, bytes], object], cleanup: ExitStack
+    ) -> None:
+        settings, metrics, stopping = self._settings, self.metrics, self._stopping
+        opened = open_for_writing(settings.state, settings.models, blank=settings.blank)
+        folder = cleanup.enter_context(opened)
+        if self._cluster:
+            catch_up(folder.models, folder.path)  # before the state leaves its own log behind
+        self.watch = Watch(folder.models, folder.drift)
+        metrics.registry.register(self.watch)
+        synonyms = Synonyms.load(settings.synonyms) if settings.synonyms else None
+        self.desk = Desk(folder.models, self.watch, metrics, settings.lang, synonyms)
+        self._learner = Learner(
+            folder, log, self.watch, metrics, announce, settings.learner, stopping
+        )
+        self._workers.append(self._learner)
+        if self._cluster:
+            self._workers += [
+                Responder(
+                    kind, self._cluster, self.desk, self._learner.caught_up, metrics, stopping
+                )
+                for kind in ("truecase", "choose")
+            ]
+
+    def _add_ingest(self, log: Log) -> None:
+        preparers: dict[str, Callable[[bytes], Record]] = {
+            "pages": partial(
+                ingest.prepare, lang=self._settings.lang, only=self._settings.languages
+            ),
+            "feedback": feedback.prepare,
+        }
+        self.intake = Intake(log, preparers, self._learner, self.metrics)
+        if self._cluster:
+            self._workers.append(Ingester(self._cluster, preparers, self.metrics, self._stopping))
+
+    def _waiting_for(self) -> list[str]:
+        return [worker.name for worker in self._workers if not worker.ready]
+
+    def _check(self) -> None:
+        for worker in self._workers:
+            worker.check()
+
+
+@contextmanager
+def running(settings: ServiceSettings, stopping: threading.Event) -> Iterator[Service]:
+    with ExitStack() as cleanup:
+        service = Service(settings, stopping, cleanup)
+        service.start()
+        cleanup.callback(service.stop)
+        yield service
+
+
+def _write_to_stderr(topic: str, notice: bytes) -> None:
+    _logger.info("%s: %s", topic, notice.decode())

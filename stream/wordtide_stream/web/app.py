@@ -1,0 +1,134 @@
+"""The routes. A process offers those of the roles that it has."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from http import HTTPStatus
+from typing import Any
+
+import anyio
+import msgspec
+from prometheus_client.exposition import choose_encoder
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from wordtide_stream import messages
+from wordtide_stream.intake import Intake
+from wordtide_stream.log import UnavailableError
+from wordtide_stream.messages import ChooseRequest, TruecaseRequest
+from wordtide_stream.metrics import Metrics
+from wordtide_stream.rejection import Reason, RejectedError, contained
+from wordtide_stream.replica.desk import Desk
+from wordtide_stream.watch import Watch
+from wordtide_stream.web import dashboard, guard, openapi
+
+_THREADS_PER_ROUTE = 8  # each route has its own, so a flood of pages takes none from captions
+_STATUS = {
+    Reason.MALFORMED: 400,
+    Reason.TOO_LARGE: 413,
+    Reason.NO_MODEL: 422,
+    Reason.OVER_LIMIT: 429,
+    Reason.INTERNAL: 500,
+}
+
+
+def build_app(
+    intake: Intake | None,
+    desk: Desk | None,
+    watch: Watch | None,
+    metrics: Metrics,
+    token: str | None,
+) -> Starlette:
+    routes = [*dashboard.routes(watch, metrics.health), *_status_routes(metrics)]
+    if intake:
+        for topic in ("pages", "feedback"):
+            routes.append(_post(topic, partial(intake.accept, topic), token, writes=True))
+    if desk:
+        routes += [
+            _post("truecase", _asking("truecase", TruecaseRequest, desk.truecase, metrics), token),
+            _post("choose", _asking("choose", ChooseRequest, desk.choose, metrics), token),
+        ]
+    failures = (HTTPException, RejectedError, UnavailableError, ClientDisconnect)
+    return Starlette(routes=routes, exception_handlers=dict.fromkeys(failures, _failure))
+
+
+def _status_routes(metrics: Metrics) -> list[Route]:
+    def scrape(request: Request) -> Response:
+        encode, content_type = choose_encoder(request.headers.get("accept", ""))
+        return Response(encode(metrics.registry), headers={"Content-Type": content_type})
+
+    async def alive(_: Request) -> Response:
+        return _json({"alive": True})
+
+    async def ready(_: Request) -> Response:
+        waiting_for = metrics.waiting_for()
+        status = 503 if waiting_for else 200
+        return _json({"ready": not waiting_for, "waiting_for": waiting_for}, status)
+
+    return [
+        Route("/metrics", scrape),
+        Route("/healthz", alive),
+        Route("/readyz", ready),
+        Route("/openapi.json", lambda _: _json(openapi.document())),
+    ]
+
+
+def _asking(
+    name: str, kind: type, answer: Callable[[Any], object], metrics: Metrics
+) -> Callable[[bytes], object]:
+    def ask(body: bytes) -> object:
+        try:
+            with contained():
+                return answer(messages.decode(body, kind))
+        except RejectedError as error:
+            metrics.count_refusal(name, error)
+            raise
+
+    return ask
+
+
+def _post(
+    name: str, handle: Callable[[bytes], object], token: str | None, *, writes: bool = False
+) -> Route:
+    threads = anyio.CapacityLimiter(_THREADS_PER_ROUTE)
+
+    async def endpoint(request: Request) -> Response:
+        guard.check_origin(request, token)
+        if writes:
+            guard.check_token(request, token)
+        result = await anyio.to_thread.run_sync(handle, await _body(request), limiter=threads)
+        return _json(result, 202 if writes else 200)
+
+    return Route(f"/v1/{name}", endpoint, methods=["POST"])
+
+
+async def _body(request: Request) -> bytes:
+    messages.check_size(int(request.headers.get("content-length", 0)))
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        messages.check_size(len(body))
+    return bytes(body)
+
+
+async def _failure(_: Request, error: Exception) -> Response:
+    match error:
+        case RejectedError():
+            return _json({"reason": error.reason, "error": error.detail}, _STATUS[error.reason])
+        case UnavailableError():
+            error = HTTPException(503, str(error), {"Retry-After": "5"})
+        case ClientDisconnect():
+            error = HTTPException(400, "the connection closed in mid-message")
+    assert isinstance(error, HTTPException)
+    reason = re.sub(r"\W", "_", HTTPStatus(error.status_code).phrase.lower())
+    response = _json({"reason": reason, "error": error.detail}, error.status_code)
+    response.headers.update(error.headers or {})
+    return response
+
+
+def _json(content: object, status: int = 200) -> Response:
+    headers = {"X-Content-Type-Options": "nosniff"}
+    return Response(msgspec.json.encode(content), status, headers, "application/json")

@@ -1,0 +1,74 @@
+"""The limits that a replica keeps to."""
+
+import pytest
+
+from wordtide_stream import limits
+from wordtide_stream.intake import Intake
+from wordtide_stream.log.records import Spelling
+from wordtide_stream.log.sqlite import SqliteLog
+from wordtide_stream.metrics import Metrics
+from wordtide_stream.rejection import Reason, RejectedError, contained
+from wordtide_stream.replica.feeds import Feeds
+from wordtide_stream.replica.models import Models
+from wordtide_stream.replica.seen import SeenPages
+from wordtide_stream.replica.settings import Settings
+
+
+def test_only_the_latest_pages_are_remembered_also_after_saving():
+    seen = SeenPages(size=3)
+    for fingerprint in (2**64 - 1, 1, 2**64 - 2, 3):
+        seen.add(fingerprint)
+    restored = SeenPages(seen.to_array(), size=3)
+    restored.add(4)
+    assert [n in seen for n in (2**64 - 1, 1, 2**64 - 2, 3)] == [False, True, True, True]
+    assert [n in restored for n in (1, 2**64 - 2, 3, 4)] == [False, True, True, True]
+
+
+def test_a_feed_is_forgotten_once_idle_and_not_before():
+    now = 0
+    feeds = Feeds(lambda: now)
+    for name in ("busy", "idle"):
+        with feeds.use(name) as feed:
+            feed.heard = "something"
+    for name, heard in [("busy", "something"), ("busy", "something"), ("idle", "")]:
+        now += limits.FEED_IDLE_SECONDS - 1
+        with feeds.use(name) as feed:
+            assert feed.heard == heard
+
+
+def test_a_feed_past_the_limit_is_refused_while_the_open_ones_go_on():
+    feeds = Feeds()
+    for number in range(limits.FEEDS):
+        with feeds.use(str(number)) as feed:
+            feed.heard = "something"
+    with pytest.raises(RejectedError, match="10,000 feeds"), feeds.use("one more"):
+        pass
+    with feeds.use("0") as feed:
+        assert feed.heard == "something"
+
+
+def test_a_language_past_the_limit_is_refused_and_changes_nothing():
+    models = Models(Settings())
+    for number in range(limits.LANGUAGES):
+        models.learn(Spelling(f"l{number}", "QuorVex"))
+    before = models.digests()
+    with pytest.raises(RejectedError, match="--languages"):
+        models.learn(Spelling("en", "QuorVex"))
+    assert models.digests() == before
+
+
+def test_pages_are_refused_while_the_backlog_is_full_but_feedback_is_not(tmp_path):
+    log, metrics = SqliteLog(tmp_path / "log.sqlite"), Metrics(list)
+    preparers = dict.fromkeys(["pages", "feedback"], lambda _: Spelling("en", "QuorVex"))
+    intake = Intake(log, preparers, None, metrics)
+    metrics.lag["log"] = limits.BACKLOG_RECORDS
+    with pytest.raises(RejectedError, match="send this later"):
+        intake.accept("pages", b"")
+    assert intake.accept("feedback", b"").position == 1
+    log.close()
+
+
+def test_a_fault_of_ours_rejects_only_the_message_that_brought_it_out():
+    with pytest.raises(RejectedError, match="KeyError") as caught, contained():
+        {}["missing"]
+    assert caught.value.reason == Reason.INTERNAL
