@@ -1,34 +1,49 @@
 """The main text, title and date of a web page.
 
-turbohtml decodes and parses as a browser does, trafilatura tells the article from what surrounds
-it, and htmldate finds the date.
+turbohtml decodes and parses as a browser does, in linear time. Once the page is known to be within
+limits, trafilatura tells the article from what surrounds it, and htmldate finds the date.
 """
 
 import logging
 import re
+import warnings
 from datetime import datetime
+from typing import Any
 
 import htmldate
-import trafilatura
+import lxml.etree
+import lxml.html
 import turbohtml
-from lxml.html import HtmlElement
 
 from wordtide_stream import languages, limits
 from wordtide_stream.ingest import times
 from wordtide_stream.ingest.content import Content
 from wordtide_stream.rejection import Reason, RejectedError, SkippedError
 
-_NOT_PROSE = "rt, rp, pre, svg, math, style, template, script:not([type='application/ld+json'])"
-_BLOCKS = {"p", "item", "cell", "row", "quote", "lb", "div", "list", "head"}
+with warnings.catch_warnings(action="ignore"):  # about its downloader, which is never used
+    import trafilatura
+
+_NOT_PROSE = "rt, rp, svg, math, style, template, script:not([type='application/ld+json'])"
+_TYPEFACES = "b, big, em, font, i, ruby, rb, small, strong, u"  # old pages never close these
+_TABLE_PARTS = ("table", "thead", "tbody", "tfoot", "tr", "td", "th")
+_HEADINGS = ("head", "h1", "h2", "h3", "h4", "h5", "h6")
+_BLOCKS = ("p", "div", "br", "li", "dd", "dt", "blockquote", "item", "lb", "quote", *_HEADINGS)
+_BREAK = "\u2029"
+
+# trafilatura's time grows with elements times text, so larger pages get turbohtml's cruder guess.
+_MOST_ELEMENTS = 5_000
+_MOST_ELEMENTS_TIMES_CHARACTERS = 300_000_000
+
 _LAST_DATE = datetime(2100, 1, 1)  # left out, it would be today
+_LONGEST_TITLE = 300
+_LONGEST_ERROR_PAGE = 1_000
 _ERROR_TITLE = re.compile(
-    r"^(?:error |http (?:status )?)[45]\d\d\b|^[45]\d\d(?:$|\W+(?:error|bad|forbidden|unauth))"
-    r"|\b(?:404|page|file)\W+not found|^not found$|internal server error|service (?:\w+ )?unavailable"
-    r"|gateway time-?out|too many requests|^access denied|^just a moment\.\.\.|^attention required!"
+    r"^(?:error|http(?: status)?) [45]\d\d\b|^[45]\d\d(?:$|\W+(?:error|bad|forbidden|unauthor))"
+    r"|\b(?:404|page|file)\W+not found|^not found$|internal server error|gateway time-?out"
+    r"|service (?:temporarily )?unavailable|too many requests|^access denied|^just a moment\.\.\."
     r"|página não encontrada|seite nicht gefunden|ページ[がは]見つかりません",
     re.IGNORECASE,
 )
-_LONGEST_ERROR_PAGE = 1_000
 
 for _library in ("trafilatura", "htmldate"):  # they log as errors what we report as skips
     logging.getLogger(_library).setLevel(logging.CRITICAL)
@@ -36,42 +51,87 @@ for _library in ("trafilatura", "htmldate"):  # they log as errors what we repor
 
 def read(markup: str | bytes, url: str | None = None, charset: str | None = None) -> Content:
     """Read a page. `charset` is what its server declared."""
-    document = _parse(markup, charset)
+    tags = markup.count("<") if isinstance(markup, str) else markup.count(b"<")
+    if tags > limits.HTML_TAGS:
+        raise _too_large(f"has {tags:,} tags, and the limit is {limits.HTML_TAGS:,}")
+    document = _parse(markup, charset).remove(_NOT_PROSE).strip_tags(_TYPEFACES)
+    elements = _count_elements(document)
+
     title = document.select_one("title")
-    content = Content("", title=" ".join(title.text.split()) if title else None)
-    document.remove(_NOT_PROSE)
-    tree = trafilatura.load_html(document.html)
-    if tree is None:
-        return content
-    content.markup_lang = languages.normalize_hint(tree.get("lang"))
-    content.text = _main_text(tree)
+    content = Content(
+        _main_text(document, elements),
+        title=" ".join(title.text[:_LONGEST_TITLE].split()) if title else None,
+        markup_lang=languages.normalize_hint(document.root and document.root.attr("lang")),
+    )
     if len(content.text) < _LONGEST_ERROR_PAGE and _ERROR_TITLE.search(content.title or ""):
         raise SkippedError(Reason.ERROR_PAGE, "the page's title is an error message")
     date = htmldate.find_date(
-        tree, url=url, original_date=True, extensive_search=False, max_date=_LAST_DATE
+        _tree(document), url=url, original_date=True, extensive_search=False, max_date=_LAST_DATE
     )
     content.time = times.parse(date)
     return content
 
 
 def read_plain(body: str | bytes, charset: str | None = None) -> str:
-    """Read a text/plain response, which browsers treat as a page of one `<plaintext>` element."""
+    """Read a text/plain response, which is to a browser one `<plaintext>` element."""
     return body if isinstance(body, str) else _parse(b"<plaintext>" + body, charset).text
 
 
 def _parse(markup: str | bytes, charset: str | None) -> turbohtml.Document:
-    return turbohtml.parse(markup, encoding=charset, detect_encoding=True, positions=False)
+    try:
+        return turbohtml.parse(markup, encoding=charset, detect_encoding=True, positions=False)
+    except (LookupError, ValueError):  # the standard says to ignore a label it does not list
+        if charset is None:
+            raise
+        return _parse(markup, None)
 
 
-def _main_text(tree: HtmlElement) -> str:
-    """Return the article with a line for each block, and without headings."""
-    article = trafilatura.bare_extraction(tree, fast=True, include_comments=False)
-    if not isinstance(article, trafilatura.settings.Document):
-        return ""
-    for element in list(article.body.iter(*_BLOCKS)):
-        if element.tag == "head":
-            element.clear(keep_tail=True)
-        element.text = f"\u2029{element.text or ''}"
-        element.tail = f"\u2029{element.tail or ''}"
-    blocks = "".join(article.body.itertext()).split("\u2029")
-    return "\n".join(filter(None, (" ".join(block.split()) for block in blocks)))
+def _count_elements(document: turbohtml.Document) -> int:
+    """Count the elements of a page, refusing one that is past the limits on its shape."""
+    count, level = 0, list(document.select(":root"))
+    for _ in range(limits.HTML_DEPTH):
+        if any(len(element.attrs) > limits.HTML_ATTRIBUTES for element in level):
+            raise _too_large(f"has an element with more than {limits.HTML_ATTRIBUTES} attributes")
+        count += len(level)
+        level = [c for parent in level for c in parent.children if isinstance(c, turbohtml.Element)]
+    if level:
+        raise _too_large(f"nests elements more than {limits.HTML_DEPTH} deep")
+    return count
+
+
+def _too_large(problem: str) -> RejectedError:
+    return RejectedError(Reason.TOO_LARGE, f'the HTML {problem}: send its "text" instead')
+
+
+def _main_text(document: turbohtml.Document, elements: int) -> str:
+    characters = len(document.text)
+    if elements > _MOST_ELEMENTS or elements * characters > _MOST_ELEMENTS_TIMES_CHARACTERS:
+        return _prose(_tree(document.main_content() or document))
+    article: Any = trafilatura.bare_extraction(_tree(document), fast=True, include_comments=False)
+    return _prose(article.body) if article else ""
+
+
+def _tree(node: turbohtml.Node) -> Any:
+    """Return an lxml tree, in which tables are plain blocks: laying out a grid can take hours."""
+    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
+    tree = lxml.html.document_fromstring(node.encode(), parser)
+    for element in tree.iter(*_TABLE_PARTS):
+        element.tag = "div"
+    return tree
+
+
+def _prose(tree: Any) -> str:
+    """Return the text with a line for each block, leaving out headings."""
+    pieces = []
+    walk = lxml.etree.iterwalk(tree, events=("start", "end"))
+    for event, element in walk:
+        if element.tag in _BLOCKS:
+            pieces.append(_BREAK)
+        if event == "end":
+            pieces.append(element.tail or "")
+        elif element.tag in (*_HEADINGS, "script"):
+            walk.skip_subtree()
+        else:
+            pieces.append(element.text or "")
+    lines = (" ".join(block.split()) for block in "".join(pieces).split(_BREAK))
+    return "\n".join(filter(None, lines))
