@@ -11,20 +11,21 @@ import numpy as np
 from wordtide._clock import EventClock, Time
 from wordtide.japanese._analysis import Analysis, StyleRule, analyze
 from wordtide.japanese._counts import EVERY_TOPIC, Counts
-from wordtide.japanese._decision import Method, Rule, fit
+from wordtide.japanese._decision import Method, Rule, features, fit
 from wordtide.japanese._evidence import Estimates, Tallies, estimate
 from wordtide.japanese._judge import Judge, Opinion
 from wordtide.japanese._labels import Label, Labels, default_labels
-from wordtide.japanese._prior import prior_counts
+from wordtide.japanese._prior import prior_of
 from wordtide.japanese._results import Choice, Classification, Evidence, PageScore
 from wordtide.japanese._synonyms import Synonyms
 from wordtide.japanese._table import ABSENT, Flags, Floats, Vocabulary
 from wordtide.japanese._tokens import CONTENT, Token, normalize
 from wordtide.japanese._topics import Nouns, TopicClassifier
-from wordtide.japanese._words import find_words
+from wordtide.japanese._words import select, split_words
 from wordtide.state import State, Stateful
 
 _SURE = 0.1
+_MAX_CANDIDATES = 5_000
 
 
 @dataclass(frozen=True)
@@ -157,11 +158,13 @@ class LexicalChooser(Stateful):
         `candidates` maps words to possible replacements, which come back ranked. Flagged words
         that have none get suggestions from `synonyms`.
         """
-        offered = {normalize(word).strip(): others for word, others in (candidates or {}).items()}
+        offered = _read_candidates(candidates or {})
+        words = split_words(text)
+        page = None if topic else analyze(text)
         with self._lock:
-            topic = topic or self.classify(text).topic
+            topic = topic if page is None else self.classify(page).topic
             labelled = {word for word, scope in self._labels.held if scope in (topic, None)}
-            words = list(find_words(text, labelled | offered.keys()))
+            words = list(select(words, labelled | offered.keys()))
             judge = Judge(partial(self._weigh, topic), partial(self._find_label, topic))
             return Choice(topic, judge.verdicts(text, words, offered, synonyms))
 
@@ -199,7 +202,7 @@ class LexicalChooser(Stateful):
         rows = self._vocabulary.find(lemmas)
         numbers = np.fromiter(map(self._number, topics), np.intp)
         overall = self._counts.read(rows, np.full_like(numbers, EVERY_TOPIC))
-        return Tallies(*overall, *self._counts.read(rows, numbers), prior_counts(lemmas))
+        return Tallies(*overall, *self._counts.read(rows, numbers), prior_of(lemmas))
 
     def _estimate(self, tallies: Tallies) -> Estimates:
         return estimate(tallies, "topical", with_prior=self._settings.method == "logistic")
@@ -210,7 +213,8 @@ class LexicalChooser(Stateful):
         ]
         tallies = self._tally([str(label.lemma) for label in labels], [x.topic for x in labels])
         inappropriate = np.array([not label.appropriate for label in labels])
-        return fit(self._settings.method, self._estimate(tallies), inappropriate)
+        method = self._settings.method
+        return fit(method, features(method, self._estimate(tallies)), inappropriate)
 
     def _weigh(self, topic: str | None, tokens: list[Token]) -> list[Opinion]:
         self._rule = self._rule or self._fit()
@@ -218,10 +222,8 @@ class LexicalChooser(Stateful):
         # Pages are not searched for words such as その, so their silence is no evidence.
         tallies.totals[[token.kind not in CONTENT for token in tokens]] = 0
         found = self._estimate(tallies)
-        return [
-            Opinion(float(log_odds), bool(found.thin[at]), _evidence(token, found, at))
-            for at, (token, log_odds) in enumerate(zip(tokens, self._rule(found), strict=True))
-        ]
+        log_odds = self._rule(features(self._settings.method, found))
+        return [_opinion(token, log_odds[at], found, at) for at, token in enumerate(tokens)]
 
     def to_state(self) -> State:
         with self._lock:
@@ -262,11 +264,22 @@ def _by_lemma(page: Analysis, limit: int) -> tuple[list[str], Floats, Flags]:
     return lemmas, np.fromiter(counts.values(), float, len(lemmas)), nominal
 
 
-def _evidence(token: Token, found: Estimates, at: int) -> Evidence:
+def _read_candidates(candidates: Mapping[str, Sequence[str]]) -> dict[str, Sequence[str]]:
+    if (total := sum(map(len, candidates.values()))) > _MAX_CANDIDATES:
+        raise ValueError(
+            f"there are {total:,} candidates and the limit is {_MAX_CANDIDATES:,}: send fewer"
+        )
+    return {"".join(normalize(word).split()): others for word, others in candidates.items()}
+
+
+def _opinion(token: Token, log_odds: float, found: Estimates, at: int) -> Opinion:
     written, spoken = found.written[at], found.spoken[at]
     topical = bool(found.adapted[at])
     p_written, p_spoken, ratio = (float(f"{x:.4g}") for x in (written, spoken, spoken / written))
     counts = found.counts[at].round(1).tolist()
-    return Evidence(
+    evidence = Evidence(
         token.form, p_written, p_spoken, ratio, topical, "topic" if topical else "global", *counts
     )
+    if log_odds > 0 and not token.known:  # rare and not in the dictionary: it may well be a name
+        return Opinion(0.0, True, evidence)
+    return Opinion(float(log_odds), bool(found.thin[at]), evidence)

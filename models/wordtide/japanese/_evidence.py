@@ -1,21 +1,20 @@
 """From counts to what a decision rests on: probabilities in writing and speech, by topic."""
 
-from dataclasses import dataclass, fields
-from typing import Literal, Self, TypeAlias
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
 
 import numpy as np
 
 from wordtide.japanese._counts import SPOKEN, WRITTEN
-from wordtide.japanese._prior import PRIOR_TOTALS
-from wordtide.japanese._table import Flags, Floats, Rows
+from wordtide.japanese._prior import Prior
+from wordtide.japanese._table import Flags, Floats
 
 Adaptation: TypeAlias = Literal["topical", "all", "none"]
 """Which words use their topic's counts: section 6.4 of the paper, its method, its baseline."""
 
 _CRITICAL = 3.841  # chi-squared with one degree of freedom, at 5%
-_PRIOR_WORDS = 2e6  # how many words of the stream the prior is worth
-_GLOBAL_WORDS = 3e5  # how many words of a topic the global probability is worth
-_UNLISTED = np.array([20, 10, 3])  # about half the count at which the prior's lists stop
+_PRIOR_WORDS = 1e7  # how many words of the stream the prior is worth
+_GLOBAL_WORDS = 3e6  # how many words of a topic the global probability is worth
 _ENOUGH = 5  # occurrences
 
 
@@ -27,10 +26,7 @@ class Tallies:
     totals: Floats
     topic_counts: Floats
     topic_totals: Floats
-    prior: Floats
-
-    def __getitem__(self, rows: Rows | Flags) -> Self:
-        return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
+    prior: Prior
 
     def topical(self) -> Flags:
         """Whether a word is significantly likelier in its topic, in writing and in speech."""
@@ -47,7 +43,7 @@ class Estimates:
 
     written: Floats
     spoken: Floats
-    speakers: Floats
+    prior: Prior
     adapted: Flags
     counts: Floats
     thin: Flags
@@ -62,16 +58,18 @@ def estimate(tallies: Tallies, adaptation: Adaptation, *, with_prior: bool) -> E
     )
     counts = np.where(adapted[:, None], tallies.topic_counts, tallies.counts)[:, :2]
     totals = np.where(adapted[:, None], tallies.topic_totals, tallies.totals)[:, :2]
-    prior = (tallies.prior + _UNLISTED) / PRIOR_TOTALS
+    prior = tallies.prior
     seen = counts.sum(axis=1)
     if with_prior:
-        overall = _shrink(tallies.counts[:, :2], tallies.totals[:, :2], prior[:, :2], _PRIOR_WORDS)
+        overall = _shrink(
+            tallies.counts[:, :2], tallies.totals[:, :2], prior.probabilities, _PRIOR_WORDS
+        )
         local = _shrink(counts, totals, overall, _GLOBAL_WORDS)
         written, spoken = np.where(adapted[:, None], local, overall).T
-        seen += tallies.prior[:, :2].sum(axis=1)
+        seen += prior.counts.sum(axis=1)
     else:
         written, spoken = ((counts + 0.5) / (totals + 1)).T
-    return Estimates(written, spoken, prior[:, 2], adapted, counts, seen < _ENOUGH)
+    return Estimates(written, spoken, prior, adapted, counts, seen < _ENOUGH)
 
 
 def log_likelihood_ratio(hits: Floats, trials: Floats, others: Floats, rest: Floats) -> Floats:

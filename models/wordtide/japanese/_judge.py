@@ -1,11 +1,9 @@
 """Answering one request: verdicts for the words of a text, and ranked alternatives."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
-import numpy as np
-
-from wordtide.japanese._decision import probability
 from wordtide.japanese._labels import Label
 from wordtide.japanese._results import Alternative, Evidence, Verdict
 from wordtide.japanese._synonyms import Synonyms
@@ -13,6 +11,7 @@ from wordtide.japanese._tokens import Token, normalize
 from wordtide.japanese._words import Word, as_word, names_of
 
 _SUGGESTIONS = 5
+_MAX_ALTERNATIVES = 100_000  # in one answer, where each occurrence of a word repeats its own
 _CERTAIN = 50.0  # log-odds
 
 
@@ -30,7 +29,7 @@ class Opinion(NamedTuple):
 
     @property
     def p_inappropriate(self) -> float:
-        return round(float(probability(np.array(self.log_odds))), 4)
+        return round(1 / (1 + math.exp(-max(self.log_odds, -_CERTAIN))), 4)
 
     def overruled(self, label: Label | None) -> "Opinion":
         if label is None:
@@ -57,16 +56,20 @@ class Judge:
         synonyms: Synonyms | None,
     ) -> list[Verdict]:
         """Judge the words of a text, ranking the candidates and synonyms of each."""
-        ranked: dict[str, list[Alternative]] = {}
+        ranked: dict[tuple[str, ...], list[Alternative]] = {}
         verdicts = []
         for word, opinion in zip(words, self._opinions(words), strict=True):
-            if word.form not in ranked:
-                ranked[word.form] = self._alternatives(word, opinion, candidates, synonyms)
+            if (names := tuple(word.names)) not in ranked:
+                ranked[names] = self._alternatives(word, opinion, candidates, synonyms)
             start, end = word.spans[0].start, word.spans[-1].end
+            surface = text[start:end]
             verdicts.append(
-                Verdict(
-                    text[start:end], word.form, start, end, *_summary(opinion), ranked[word.form]
-                )
+                Verdict(surface, word.form, start, end, *_summary(opinion), ranked[names])
+            )
+        if (total := sum(len(verdict.alternatives) for verdict in verdicts)) > _MAX_ALTERNATIVES:
+            raise ValueError(
+                f"the answer would list {total:,} alternatives and the limit is "
+                f"{_MAX_ALTERNATIVES:,}: split the text"
             )
         return verdicts
 

@@ -1,22 +1,44 @@
 """Word frequencies from two large corpora, which stand in until the stream has its own."""
 
 import gzip
+import re
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
+from typing import NamedTuple
 
 import numpy as np
 
-from wordtide.japanese._table import Floats, Vocabulary
+from wordtide.japanese._table import Flags, Floats, Vocabulary
 
-# Content words in Japanese Wikipedia and in TUBELEX's subtitles, and TUBELEX's channels.
-PRIOR_TOTALS = np.array([346e6, 67e6, 30_550])
+_UNLISTED = np.array([20, 2])  # a guess at the count of a word too rare for each list
+_LITERARY_VERB = re.compile("[㐀-鿿][すず]る")
 
 
-def prior_counts(lemmas: Sequence[str]) -> Floats:
-    """Return for each lemma its count in writing, its count in speech, and its speakers."""
+class Prior(NamedTuple):
+    """What is known of some words before any page is read."""
+
+    counts: Floats
+    """In Wikipedia and in casual YouTube subtitles."""
+    probabilities: Floats
+    share_of_sound: Floats
+    """How often a listener who hears the word's sound is hearing this word: low for 事由, 自由."""
+    literary_verb: Flags
+    """One kanji and する or ずる: 有する, 呈する, 生ずる."""
+
+
+def prior_of(lemmas: Sequence[str]) -> Prior:
+    """Look some words up."""
     vocabulary, table = _table()
-    return table[vocabulary.find(lemmas)]
+    found = table[vocabulary.find(lemmas)]
+    counts, homophones = found[:, :2], found[:, 2]
+    heard = counts[:, 1] + 5
+    return Prior(
+        counts,
+        (counts + _UNLISTED) / table[0, :2],  # the first row has the totals
+        heard / (heard + homophones),
+        np.array([bool(_LITERARY_VERB.fullmatch(lemma)) for lemma in lemmas], bool),
+    )
 
 
 @cache

@@ -1,7 +1,7 @@
 """Short units to words as a reader sees them, and which of their parts are to be judged."""
 
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from wordtide.japanese._tokens import Kind, Span, Token, locate
 _JUDGED = (Kind.NOUN, Kind.VERB, Kind.ADJECTIVE)
 _NOMINAL = (Kind.NOUN, Kind.NAME, Kind.PREFIX, Kind.SUFFIX)
 _KANJI = re.compile("[㐀-鿿]")
+_KATAKANA = re.compile("[ァ-ヺー]+")
 _LONGEST_PHRASE = 8  # words
 
 # Content words that are only grammar between these neighbours, as lemmas: について, ざるを得ない.
@@ -69,27 +70,35 @@ def names_of(token: Token) -> list[str]:
     return [token.form, token.lemma] if same_word else [token.form]
 
 
-def find_words(text: str, wanted: Container[str] = ()) -> Iterator[Word]:
-    """Yield the words to be judged, and any word or phrase that is `wanted`, in text order."""
-    words = _group(locate(text))
+def split_words(text: str) -> list[Word]:
+    """Return every word of a text, symbols and grammar included."""
+    spans = locate(text)
+    exempt = {*_set_phrases(spans), *_names(spans), *_units(spans)}
+    starts = [at for at in range(len(spans)) if at == 0 or not _attaches(spans[at - 1], spans[at])]
+    return [
+        Word(spans[start:end], [] if start in exempt else _parts(spans[start:end]))
+        for start, end in pairwise([*starts, len(spans)])
+    ]
+
+
+def select(words: list[Word], wanted: Collection[str]) -> Iterator[Word]:
+    """Yield the words that are to be judged, and any word or phrase that is `wanted`."""
+    initials = {name[:1] for name in wanted}
     at = 0
     while at < len(words):
-        longest = _LONGEST_PHRASE if wanted else 0
-        for length in range(min(longest, len(words) - at), 0, -1):
-            phrase = _join(words[at : at + length])
-            if any(name in wanted for name in phrase.names):
-                yield phrase
-                at += length
-                break
-        else:
-            if words[at].parts:
-                yield words[at]
-            at += 1
+        length = 0
+        if any(name[0] in initials for name in words[at].names):
+            length = _longest_wanted(words[at : at + _LONGEST_PHRASE], wanted)
+        if length:
+            yield _join(words[at : at + length])
+        elif words[at].parts:
+            yield words[at]
+        at += length or 1
 
 
 def as_word(text: str) -> Word:
     """Read a text that stands alone, a candidate or a label, as one word, whatever it is."""
-    word = _join(_group(locate(text)))
+    word = _join(split_words(text))
     return word._replace(
         parts=word.parts or [span.token for span in word.spans if span.token.kind != Kind.SYMBOL]
     )
@@ -102,19 +111,18 @@ def _join(words: Sequence[Word]) -> Word:
     )
 
 
-def _group(spans: list[Span]) -> list[Word]:
-    exempt = {*_set_phrases(spans), *_names(spans), *_units(spans)}
-    starts = [at for at in range(len(spans)) if at == 0 or not _attaches(spans[at - 1], spans[at])]
-    words = []
-    for start, end in pairwise([*starts, len(spans)]):
-        tokens = [spans[at].token for at in range(start, end) if at not in exempt]
-        parts = [token for token in tokens if token.kind in _JUDGED and token.known]
-        if start in exempt or any(token.kind in (Kind.NAME, Kind.NUMBER) for token in tokens):
-            parts = []
-        # After the first, a single kanji acts as a suffix, and する only inflects.
-        parts[1:] = [part for part in parts[1:] if len(part.surface) > 1 and part.kind != Kind.VERB]
-        words.append(Word(spans[start:end], parts))
-    return words
+def _longest_wanted(words: list[Word], wanted: Collection[str]) -> int:
+    for length in range(len(words), 0, -1):
+        if any(name in wanted for name in _join(words[:length]).names):
+            return length
+    return 0
+
+
+def _parts(spans: list[Span]) -> list[Token]:
+    if any(span.token.kind in (Kind.NAME, Kind.NUMBER) for span in spans):
+        return []
+    parts = [span.token for span in spans if span.token.kind in _JUDGED]
+    return parts[:1]  # what follows it acts as a suffix (脈 in 不整脈) or only inflects (する)
 
 
 def _attaches(left: Span, right: Span) -> bool:
@@ -127,6 +135,8 @@ def _attaches(left: Span, right: Span) -> bool:
         return token.kind in (*_JUDGED, Kind.NAME, Kind.NUMBER)
     if before.kind not in _NOMINAL or before.pos[2] == "副詞可能":
         return False
+    if _KATAKANA.fullmatch(before.surface + token.surface):  # a name that was cut in two
+        return Kind.NAME in (before.kind, token.kind)
     if token.kind == Kind.VERB:
         return token.lemma in ("為る", "出来る") and before.pos[2].startswith("サ変")
     return token.kind == Kind.NOUN and bool(_KANJI.fullmatch(token.surface))
