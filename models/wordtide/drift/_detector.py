@@ -18,14 +18,13 @@ class _Test(NamedTuple):
 
 
 _TESTS: dict[Signal, _Test] = {
-    "vocabulary": _Test(0.015, 0.06),
-    "error": _Test(0.25, 1.0),
-    "unknown": _Test(0.25, 1.0),
+    "vocabulary": _Test(0.015, 0.07),
+    "error": _Test(0.2, 0.6),
+    "unknown": _Test(0.2, 0.6),
 }
 
-# A block is long enough, both ways, that one odd page cannot move its signals much.
-_BLOCK_PAGES = 20
-_BLOCK_WORDS = 500
+_BLOCK_WORDS = 500  # at least; with fewer, the overlap of two blocks is mostly chance
+_FEWEST_RATES = 10  # in a block, so that one odd page cannot move their mean much
 _BLOCKS_KEPT = 12
 _VALUES_KEPT = 20
 _FEWEST_VALUES = 3
@@ -40,24 +39,21 @@ class Detector:
     """
 
     def __init__(self) -> None:
-        self._pages = 0
         self._words = 0
         self._open: set[str] = set()
         self._rates: dict[Signal, list[float]] = {}  # the sum of logarithms, and how many
         self._blocks: deque[set[str]] = deque(maxlen=_BLOCKS_KEPT)
         self._values = {signal: deque[float](maxlen=_VALUES_KEPT) for signal in _TESTS}
 
-    def update(self, words: list[str], rates: Mapping[Signal, float | None]) -> list[Signal]:
-        """Take one page, and return the signals that have just risen."""
-        self._pages += 1
-        self._words += len(words)
-        self._open.update(words)
-        for signal, rate in rates.items():
-            if rate is not None:
-                total = self._rates.setdefault(signal, [0.0, 0])
-                total[0] += math.log(rate + _RATE_FLOOR)
-                total[1] += 1
-        if self._pages < _BLOCK_PAGES or self._words < _BLOCK_WORDS:
+    def update(self, pages: list[list[str]], rates: Mapping[Signal, list[float]]) -> list[Signal]:
+        """Take some pages' words and rates, and return the signals that have just risen."""
+        self._words += sum(map(len, pages))
+        self._open.update(*pages)
+        for signal, values in rates.items():
+            total = self._rates.setdefault(signal, [0.0, 0])
+            total[0] += math.fsum(math.log(rate + _RATE_FLOOR) for rate in values)
+            total[1] += len(values)
+        if self._words < _BLOCK_WORDS:
             return []
         self._close_block()
         risen = [signal for signal, test in _TESTS.items() if _rose(self._values[signal], test)]
@@ -75,12 +71,12 @@ class Detector:
                 _discrepancy((blocks[0], blocks[1]), (blocks[-2], blocks[-1]))
             )
         for signal, (total, pages) in self._rates.items():
-            self._values[signal].append(total / pages)
-        self._pages, self._words, self._open, self._rates = 0, 0, set(), {}
+            if pages >= _FEWEST_RATES:
+                self._values[signal].append(total / pages)
+        self._words, self._open, self._rates = 0, set(), {}
 
     def to_state(self) -> State:
         return {
-            "pages": self._pages,
             "words": self._words,
             "rates": {signal: list(total) for signal, total in self._rates.items()},
             "blocks": [sorted(block) for block in (*self._blocks, self._open)],
@@ -90,8 +86,7 @@ class Detector:
     @classmethod
     def from_state(cls, state: State) -> Self:
         detector = cls()
-        detector._pages, detector._words = state["pages"], state["words"]
-        detector._rates = state["rates"]
+        detector._words, detector._rates = state["words"], state["rates"]
         *blocks, detector._open = map(set, state["blocks"])
         detector._blocks.extend(blocks)
         for signal, values in state["values"].items():

@@ -3,23 +3,26 @@
 import re
 import threading
 import zlib
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import asdict, dataclass
 from itertools import chain, islice
-from typing import Self
+from typing import Self, TypeAlias
 
 from wordtide._clock import EventClock, Time
 from wordtide.drift._detector import Detector, Signal
 from wordtide.drift._shift import Shift, compare
 from wordtide.state import State, Stateful
 
+_Excerpt: TypeAlias = str | list[str]
+
 _EXCERPT_CHARACTERS = 300
 _EXCERPT_WORDS = 40
 # The first word of a sentence says nothing of how that word is usually written.
 _INNER_WORD = re.compile(r" (?<=[\w,;] )([^\W\d_]{2,32})(?=\W)")
 
-_RECENT_PAGES = 200
+_BATCH_PAGES = 20  # read together, which takes half the time of reading each as it comes
+_RECENT_PAGES = 500
 _RECENT_SHARE = 3  # until there are plenty, the latest page in this many is recent
 _BLAMED_PAGES = 40  # by the time that a change is detected, it began about this far back
 _LONG_RUN_WORDS = 20_000
@@ -41,10 +44,11 @@ class DriftMonitor(Stateful):
     """Follows the pages of one language. One thread updates it; any may call `shift` meanwhile.
 
     >>> monitor = DriftMonitor()
-    >>> for page in range(500):
-    ...     subject = "budget deficit" if page < 400 else "Ebola outbreak"
-    ...     if drift := monitor.update(f"They talked of the {subject} all day long."):
+    >>> for page in range(1, 1000):
+    ...     subject = "budget deficit" if page <= 600 else "Ebola outbreak"
+    ...     if drift := monitor.update(f"They all talked of the {subject} again that day."):
     ...         print(page, drift.signals, [move.word for move in drift.shift.rising])
+    720 ['vocabulary'] ['Ebola', 'outbreak']
     """
 
     _part = "drift"
@@ -52,7 +56,9 @@ class DriftMonitor(Stateful):
     def __init__(self) -> None:
         self.pages = 0
         self._clock = EventClock()
-        self._recent: deque[list[str]] = deque()
+        self._batch: list[_Excerpt] = []
+        self._rates: dict[Signal, list[float]] = {"error": [], "unknown": []}  # of the batch
+        self._recent: list[list[str]] = []
         self._long_run: Counter[str] = Counter()  # of the pages that are no longer recent
         self._faded_at = 0.0
         self._detector = Detector()
@@ -78,31 +84,41 @@ class DriftMonitor(Stateful):
         for rate in (error_rate, unknown_rate):
             if rate is not None and not 0 <= rate <= 1:
                 raise ValueError(f"a rate is a share from 0 to 1, not {rate}")
-        age = self._clock.advance(time)
-        words = _excerpt(page)
+        self._clock.advance(time)
+        if error_rate is not None:
+            self._rates["error"].append(error_rate)
+        if unknown_rate is not None:
+            self._rates["unknown"].append(unknown_rate)
         with self._lock:
             self.pages += 1
-            self._remember(words, age)
-        signals = self._detector.update(words, {"error": error_rate, "unknown": unknown_rate})
+            self._batch.append(_excerpt(page))
+            signals = self._read_batch() if len(self._batch) == _BATCH_PAGES else None
         if signals and (shift := self._compare(_BLAMED_PAGES)):
             return Drift(signals, shift)
         return None
 
     def shift(self) -> Shift | None:
-        """Compare the latest 200 pages with the long run. None until there are words in both."""
-        return self._compare(_RECENT_PAGES)
+        """Compare the latest 500 pages with the long run. None until there are words in both."""
+        return self._compare(min(1 + self.pages // _RECENT_SHARE, _RECENT_PAGES))
 
-    def _compare(self, pages: int) -> Shift | None:
+    def _compare(self, latest: int) -> Shift | None:
         with self._lock:
-            before, latest = dict(self._long_run), list(self._recent)[-pages:]
-        return compare(before, Counter(chain.from_iterable(latest)))
+            before, pages = self._long_run.copy(), [*self._recent, *map(_words, self._batch)]
+        before.update(chain.from_iterable(pages[:-latest]))
+        return compare(before, Counter(chain.from_iterable(pages[-latest:])))
 
-    def _remember(self, words: list[str], age: float) -> None:
-        self._recent.append(words)
-        if len(self._recent) > min(1 + self.pages // _RECENT_SHARE, _RECENT_PAGES):
-            self._long_run.update(self._recent.popleft())
+    def _read_batch(self) -> list[Signal]:
+        pages = list(map(_words, self._batch))
+        signals = self._detector.update(pages, self._rates)
+        self._batch, self._rates = [], {"error": [], "unknown": []}
+
+        self._recent += pages
+        self._long_run.update(chain.from_iterable(self._recent[:-_RECENT_PAGES]))
+        del self._recent[:-_RECENT_PAGES]
+        age = self._clock.age
         if len(self._long_run) > _LONG_RUN_WORDS or age - self._faded_at >= _FADING_STEP_DAYS:
             self._fade(age)
+        return signals
 
     def _fade(self, age: float) -> None:
         """Let the long run age, and drop its rarest words; of equally rare ones, the older."""
@@ -116,6 +132,8 @@ class DriftMonitor(Stateful):
         return {
             "pages": self.pages,
             "clock": asdict(self._clock),
+            "batch": list(self._batch),
+            "rates": {signal: list(rates) for signal, rates in self._rates.items()},
             "recent": list(self._recent),
             "long_run": dict(self._long_run),
             "faded_at": self._faded_at,
@@ -127,20 +145,27 @@ class DriftMonitor(Stateful):
         monitor = cls()
         monitor.pages, monitor._faded_at = state["pages"], state["faded_at"]
         monitor._clock = EventClock(**state["clock"])
-        monitor._recent = deque(state["recent"])
+        monitor._batch, monitor._rates = state["batch"], state["rates"]
+        monitor._recent = state["recent"]
         monitor._long_run = Counter(state["long_run"])
         monitor._detector = Detector.from_state(state["detector"])
         return monitor
 
 
-def _excerpt(page: str | Collection[str]) -> list[str]:
-    """Return the distinct words of a short stretch, so that any page costs and counts the same."""
+def _excerpt(page: str | Collection[str]) -> _Excerpt:
+    """Return a short stretch of a page, so that any page costs and counts the same."""
     if isinstance(page, str):
         start = _somewhere(len(page) - _EXCERPT_CHARACTERS)
-        text = page[start : start + _EXCERPT_CHARACTERS + 1].ljust(_EXCERPT_CHARACTERS)
-        return list(dict.fromkeys(_INNER_WORD.findall(text)))
+        return page[start : start + _EXCERPT_CHARACTERS]
     start = _somewhere(len(page) - _EXCERPT_WORDS)
     return list(islice(page, start, start + _EXCERPT_WORDS))
+
+
+def _words(excerpt: _Excerpt) -> list[str]:
+    if isinstance(excerpt, list):
+        return excerpt
+    ending = "" if len(excerpt) == _EXCERPT_CHARACTERS else " "  # a cut may fall inside a word
+    return list(dict.fromkeys(_INNER_WORD.findall(excerpt + ending)))
 
 
 def _somewhere(last: int) -> int:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 _SHOWN = 12
 _COMMON_WORDS = 300  # beyond these the counts are small, and a distance is mostly sampling noise
 _FEWEST_PAGES = 3
-_LEAST_EVIDENCE = 3.84  # the G statistic at p = 0.05
+_LEAST_EVIDENCE = 3.84  # the G statistic at p = 0.05, if just one word is tested
 _LEAST_FACTOR = 2.0
 
 
@@ -46,14 +46,18 @@ def compare(before: Mapping[str, float], now: Mapping[str, float]) -> Shift | No
     if not before or not now:
         return None
     old, new = _Sample(before), _Sample(now)
+    # Of many words some are bound to look moved, so ask for what chance gives less than one of.
+    tested = sum(count >= _FEWEST_PAGES for count in new.counts.values())
+    enough = max(_LEAST_EVIDENCE, 2 * math.log(tested or 1))
     moves = []
     for word in old.counts.keys() | new.counts.keys():
         was, is_ = old.counts.get(word, 0), new.counts.get(word, 0)
         if max(was, is_) < _FEWEST_PAGES:
             continue
         low, high = sorted((was / old.total, is_ / new.total))
-        evidence = _g_statistic(was, old.total, is_, new.total)
-        if high >= _LEAST_FACTOR * low and evidence >= _LEAST_EVIDENCE:
+        if high < _LEAST_FACTOR * low:
+            continue
+        if (evidence := _g_statistic(was, old.total, is_, new.total)) >= enough:
             moves.append((-evidence, word, is_ / new.total == high))
     moves.sort()
     rising = [word for _, word, rose in moves if rose and new.counts[word] >= _FEWEST_PAGES]
@@ -62,7 +66,7 @@ def compare(before: Mapping[str, float], now: Mapping[str, float]) -> Shift | No
         _distance(old, new),
         [Move(new.usual[word], old.rate(word), new.rate(word)) for word in rising[:_SHOWN]],
         [Move(old.usual[word], old.rate(word), new.rate(word)) for word in fading[:_SHOWN]],
-        _recased(old, new),
+        _recased(old, new, enough),
     )
 
 
@@ -104,7 +108,7 @@ def _distance(old: _Sample, new: _Sample) -> float:
     return math.sqrt(min(max(divergence, 0), 1))
 
 
-def _recased(old: _Sample, new: _Sample) -> list[Recasing]:
+def _recased(old: _Sample, new: _Sample, enough: float) -> list[Recasing]:
     found = []
     for word, spelling in new.usual.items():
         count = new.spellings[spelling]
@@ -112,7 +116,7 @@ def _recased(old: _Sample, new: _Sample) -> list[Recasing]:
             continue
         earlier = old.spellings.get(spelling, 0)
         evidence = _g_statistic(earlier, old.counts[word], count, new.counts[word])
-        if evidence >= _LEAST_EVIDENCE:
+        if evidence >= enough:
             found.append((-evidence, old.usual[word], spelling))
     return [Recasing(before, now) for _, before, now in sorted(found)[:_SHOWN]]
 
