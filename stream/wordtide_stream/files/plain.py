@@ -1,13 +1,15 @@
 """Plain text. A short file is one page, and a long one is cut into pages between sentences."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from typing import TextIO
 
 from wordtide_stream.files.entries import Entry
+from wordtide_stream.rejection import RejectedError
 
 _PAGE = 10_000  # characters, after which a page ends with the next line that ends a sentence
-_WIDEST_WRAP = 132
+_WRAP_WIDTHS = range(20, 133)
 _FULL_LINE = 0.7  # of the width
 _SENTENCE_END = re.compile(r"[.!?…。！？」』][\"'”’)）]*$")
 _FIRST_UNSPACED = "\u3000"  # from here on, Unicode's scripts put no space between words
@@ -16,18 +18,20 @@ _FIRST_UNSPACED = "\u3000"  # from here on, Unicode's scripts put no space betwe
 def read(text: TextIO) -> Iterator[Entry]:
     page: list[str] = []
     size = start = 0
-    for number, line in _lines(text):
-        if not line:
-            if page and page[-1]:
+    try:
+        for number, line in _lines(text):
+            if not page:
+                start = number
+            if line or (page and page[-1]):
                 page.append(line)
-            continue
-        if not page:
-            start = number
-        page.append(line)
-        size += len(line)
-        if size >= 2 * _PAGE or (size >= _PAGE and _ends_sentence(line)):
+            size += len(line)
+            if size >= 2 * _PAGE or (size >= _PAGE and _ends_sentence(line)):
+                yield start, {"text": _unwrap(page)}
+                page, size = [], 0
+    except RejectedError:  # the file is cut short, but what came before is sound
+        if page:
             yield start, {"text": _unwrap(page)}
-            page, size = [], 0
+        raise
     if page:
         yield start, {"text": _unwrap(page)}
 
@@ -62,12 +66,16 @@ def _unwrap(lines: list[str]) -> str:
 
 def _full_length(lines: list[str]) -> float:
     """Return the length from which a line was broken to fit: infinite, unless most were."""
-    inner = [line for line, following in zip(lines, lines[1:], strict=False) if line and following]
-    if inner:
-        width = sorted(map(len, inner))[len(inner) * 9 // 10]
-        broken = sum(len(line) >= _FULL_LINE * width and not _ends_sentence(line) for line in inner)
-        if 20 <= width <= _WIDEST_WRAP and 2 * broken > len(inner):
-            return _FULL_LINE * width
+    breaks = [(line, after) for line, after in itertools.pairwise(lines) if line and after]
+    width = sorted(len(line) for line, _ in breaks)[len(breaks) * 9 // 10] if breaks else 0
+    full = _FULL_LINE * width
+    continued = [after for line, after in breaks if len(line) >= full and not _ends_sentence(line)]
+    if (
+        width in _WRAP_WIDTHS
+        and len(continued) > len(breaks) / 2
+        and sum(after[0].isupper() for after in continued) < len(continued) * 3 / 4
+    ):
+        return full
     return float("inf")
 
 

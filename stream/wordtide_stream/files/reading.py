@@ -1,5 +1,6 @@
 """Walk files and folders, and hand each file to the reader of its format."""
 
+import codecs
 import io
 import os
 import re
@@ -18,7 +19,7 @@ from wordtide_stream.ingest import sniffing
 from wordtide_stream.rejection import Reason, RejectedError, SkippedError
 
 _STDIN = "-"
-_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
+_JSON = re.compile(r'(?:\[\s*)?\{\s*"')
 
 
 class FilePage(NamedTuple):
@@ -51,16 +52,16 @@ def read_pages(
                 yield FilePage(where, _message(page, lang, topic))
 
 
-def _expand(path: str) -> Iterator[str]:
-    """Yield a path, or for a folder the files below it that are not hidden, in order of name."""
+def _expand(path: str) -> list[str]:
+    """Return a path, or for a folder the files below it that are not hidden, in order of name."""
     if path == _STDIN or not os.path.isdir(path):  # noqa: PTH112 (this one never raises)
-        yield path
-        return
-    unreadable: list[OSError] = []
-    for folder, folders, names in os.walk(path, onerror=unreadable.append):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        yield from (str(Path(folder, name)) for name in sorted(names) if not name.startswith("."))
-    yield from (error.filename for error in unreadable)  # opening them reports the cause
+        return [path]
+    files: list[Path] = []
+    # A folder that cannot be listed counts as a file, so that opening it reports the cause.
+    for folder, folders, names in os.walk(path, onerror=lambda e: files.append(Path(e.filename))):
+        folders[:] = (name for name in folders if not name.startswith("."))
+        files.extend(Path(folder, name) for name in names if not name.startswith("."))
+    return [str(file) for file in sorted(files)]
 
 
 def _entries(
@@ -81,26 +82,28 @@ def _entries(
 
 def _read(stream: streams.Stream, file: str, encoding: str | None) -> Iterator[Entry]:
     """Choose a reader by the file's name, or where that says nothing by its first bytes."""
-    head, binary = stream.head, io.BufferedReader(stream)
+    head = stream.head
     kind = Path(re.sub(r"\.(gz|bz2|xz)$", "", file.lower())).suffix
     if head.startswith(b"WARC/") or (head and kind in (".warc", ".wet")):
-        return web.read_warc(binary)
+        return web.read_warc(stream)
+    binary = io.BufferedReader(stream)
     if kind in (".html", ".htm", ".xhtml"):
         return web.read_html(binary)
 
-    encoding = "utf-8-sig" if encoding in (None, "utf-8", "utf8", "UTF-8") else encoding
-    opening = head.decode(encoding, errors="replace")
-    text = io.TextIOWrapper(binary, encoding, errors="surrogateescape")
+    if encoding is None or codecs.lookup(encoding).name == "utf-8":
+        encoding = "utf-8-sig"
+    opening = head.decode(encoding, errors="replace").lstrip()
     if sniffing.is_utf16(head) and opening.startswith("\ufffd"):
         raise not_decoded()
     if sniffing.is_media(head) or sniffing.is_binary(opening.encode()):
         raise SkippedError(Reason.NO_TEXT, "the file is not text, HTML, JSON, CSV or WARC")
+    if sniffing.is_html_document(head):
+        return web.read_html(binary)
+    text = io.TextIOWrapper(binary, encoding, errors="surrogateescape")
     if kind in (".jsonl", ".ndjson", ".json") or _JSON.match(opening):
         return jsonl.read(text)
     if kind in (".csv", ".tsv") or tables.is_header(next(iter(opening.splitlines()), "")):
         return tables.read(text)
-    if sniffing.is_html_document(head):
-        return web.read_html(binary)
     return plain.read(text)
 
 

@@ -23,6 +23,7 @@ COLUMNS = {
 """The headings that each field of a page is taken from, in order of preference."""
 
 _DELIMITERS = ",;\t|"
+_NO_DELIMITER = "\x1f"
 _HEADER_WITHIN = 20  # lines, since titles and notes may stand above it
 _LONGEST_HEADER = 100_000
 _TIME_OF_DAY = re.compile(r"\d{1,2}:\d\d[:.\d]*(?: ?[AP]M)?", re.IGNORECASE)
@@ -38,6 +39,8 @@ def is_header(line: str) -> bool:
 def read(text: TextIO) -> Iterator[Entry]:
     lines = bounded_lines(text)
     header_line, delimiter, headings = _find_header(lines)
+    if len(headings) == 1:
+        delimiter = _NO_DELIMITER
     rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     while True:
         number = header_line + rows.line_num + 1

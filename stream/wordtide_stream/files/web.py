@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Iterator
+from io import RawIOBase
 from typing import Any, BinaryIO
 
 from wordtide_stream import languages, limits
@@ -15,7 +16,7 @@ def read_html(stream: BinaryIO) -> Iterator[Entry]:
     yield None, {"body": _body(stream)}
 
 
-def read_warc(stream: BinaryIO) -> Iterator[Entry]:
+def read_warc(stream: RawIOBase) -> Iterator[Entry]:
     """Read the responses of a WARC file, or the texts of a WET file."""
     from warcio.archiveiterator import WARCIterator
     from warcio.exceptions import ArchiveLoadFailed
@@ -31,7 +32,7 @@ def read_warc(stream: BinaryIO) -> Iterator[Entry]:
             _finish(record, number)
             if page is not None:
                 yield number, page
-    except ArchiveLoadFailed as error:
+    except (ArchiveLoadFailed, AttributeError) as error:  # the second, for a record with no URI
         detail = f"the archive is damaged after record {number}: what follows is not WARC"
         raise RejectedError(Reason.MALFORMED, detail) from error
 

@@ -67,11 +67,9 @@ def read(message: bytes) -> Content:
     has = messages.decode(message, _Telltales)
     if has.maintext or (has.text and has.date_publish):
         return _read_article(messages.decode(message, NewsPleaseArticle))
-    if has.text or has.html:
-        return _read_page(messages.decode(message, Page))
-    if has.body or has.status_code:
+    if (has.body or has.status_code) and not (has.text or has.html):
         return _read_response(messages.decode(message, ScrapyResponse))
-    raise RejectedError(Reason.MALFORMED, 'the page has neither "text" nor "html"')
+    return _read_page(messages.decode(message, Page))
 
 
 def _read_bare(message: bytes) -> Content:
@@ -86,6 +84,8 @@ def _read_bare(message: bytes) -> Content:
 
 
 def _read_page(page: Page) -> Content:
+    if page.text is None and page.html is None:
+        raise RejectedError(Reason.MALFORMED, 'the page has neither "text" nor "html"')
     if page.html and not page.text:
         return _complete(_read_html(page.html, page.url), page)
     return _complete(Content(page.text or ""), page)

@@ -28,7 +28,7 @@ _TYPEFACES = "b, big, em, font, i, ruby, rb, small, strong, u"  # old pages neve
 _TABLE_PARTS = ("table", "thead", "tbody", "tfoot", "tr", "td", "th")
 _HEADINGS = ("head", "h1", "h2", "h3", "h4", "h5", "h6")
 _BLOCKS = ("p", "div", "br", "li", "dd", "dt", "blockquote", "item", "lb", "quote", *_HEADINGS)
-_BREAK = "\u2029"
+_BREAK = "\N{SYMBOL FOR NEWLINE}"  # printable, so that it outlasts the tidying of white space
 
 # trafilatura's time grows with elements times text, so larger pages get turbohtml's cruder guess.
 _MOST_ELEMENTS = 5_000
@@ -57,11 +57,11 @@ def read(markup: str | bytes, url: str | None = None, charset: str | None = None
     document = _parse(markup, charset).remove(_NOT_PROSE).strip_tags(_TYPEFACES)
     elements = _count_elements(document)
 
-    title = document.select_one("title")
+    title, root = document.select_one("title"), document.root
     content = Content(
         _main_text(document, elements),
-        title=" ".join(title.text[:_LONGEST_TITLE].split()) if title else None,
-        markup_lang=languages.normalize_hint(document.root and document.root.attr("lang")),
+        title=" ".join(title.text[:_LONGEST_TITLE].split()) if title is not None else None,
+        markup_lang=languages.normalize_hint(root.attr("lang") if root is not None else None),
     )
     if len(content.text) < _LONGEST_ERROR_PAGE and _ERROR_TITLE.search(content.title or ""):
         raise SkippedError(Reason.ERROR_PAGE, "the page's title is an error message")
@@ -107,6 +107,10 @@ def _main_text(document: turbohtml.Document, elements: int) -> str:
     characters = len(document.text)
     if elements > _MOST_ELEMENTS or elements * characters > _MOST_ELEMENTS_TIMES_CHARACTERS:
         return _prose(_tree(document.main_content() or document))
+    for line_break in document.select("br"):  # or a page without <p> comes back as one line
+        after = line_break.next_sibling
+        if isinstance(after, turbohtml.Text) and after.data.strip():
+            after.data = _BREAK + after.data
     article: Any = trafilatura.bare_extraction(_tree(document), fast=True, include_comments=False)
     return _prose(article.body) if article else ""
 

@@ -8,6 +8,7 @@ HEAD = 2_048
 
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _MEDIA = (b"%PDF-", b"%!PS", b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"PK\x03\x04")
+_CONTROL = re.compile(rb"[\0-\x08\x0e-\x1a\x1c-\x1f]")
 _LEADING_TAG = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*<[!?a-zA-Z]")
 _DOCUMENT_TAG = re.compile(rb"<(?:!doctype html|html|head|body)[\s>]", re.IGNORECASE)
 
@@ -18,7 +19,9 @@ def is_media(data: bytes) -> bool:
 
 
 def is_binary(data: bytes) -> bool:
-    return is_media(data) or (data.count(0, 0, HEAD) > 2 and not is_utf16(data))
+    head = data[:HEAD]
+    controls = len(_CONTROL.findall(head))  # a tenth of random bytes, and a stray few in text
+    return is_media(head) or (controls > 2 + len(head) // 50 and not is_utf16(head))
 
 
 def is_utf16(data: bytes) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime
+from typing import cast
 
 from wordtide_stream.rejection import Reason, RejectedError
 
@@ -13,7 +14,7 @@ _YEAR_1, _YEAR_10000 = -62_135_596_800, 253_402_300_800
 _YEAR_OR_MONTH = re.compile(r"([0-9]{4})(?:-([0-9]{2}))?")
 _ZONE_HOURS = {"EDT": -4, "EST": -5, "CDT": -5, "CST": -6, "MDT": -6, "MST": -7, "PDT": -7}
 _ZONE_HOURS |= {"PST": -8, "BRT": -3, "BST": 1, "CET": 1, "CEST": 2, "JST": 9}
-_JAPANESE_UNITS = str.maketrans("年月日", "// ")
+_JAPANESE_UNITS = str.maketrans("年月日時分秒", "// :: ")
 
 
 def parse(time: str | float | None) -> float | None:
@@ -57,15 +58,18 @@ def _from_words(spelled: str) -> datetime:
     """Read RFC 2822 and other spellings, provided that they can only mean one day."""
     from dateutil import parser
 
-    if len(spelled) > _LONGEST or not re.search("[0-9]{4}", spelled):
-        raise ValueError("no year")
+    if len(spelled) > _LONGEST or not re.search("[0-9]{4}|[A-Za-z]{3}", spelled):
+        raise ValueError("any of its numbers could be the year")
+    rules = parser.parserinfo()
+    rules.convertyear = _full_year  # its own goes by today's date
     # dateutil takes the sign of GMT+0900 the POSIX way round, which no crawler means.
-    plain = re.sub(r"(?:GMT|UTC)(?=[-+])|\(.*\)", " ", spelled).translate(_JAPANESE_UNITS)
+    plain = re.sub(r"(?:GMT|UTC)(?=[-+])|\(.*\)", " ", spelled)
+    plain = plain.translate(_JAPANESE_UNITS).rstrip(": ")
     year_first = re.match("[0-9]{4}", plain) is not None
     dotted = re.match(r"[0-9]{1,2}\.", plain) is not None
     # Read it twice, changing everything that the parser would guess.
     one, other = (
-        parser.parse(plain, default=default, dayfirst=day_first, tzinfos=_offset)
+        parser.parse(plain, rules, default=default, dayfirst=day_first, tzinfos=_offset)
         for default, day_first in [
             (datetime(2000, 1, 1), dotted),
             (datetime(2004, 3, 2), not year_first),
@@ -73,7 +77,12 @@ def _from_words(spelled: str) -> datetime:
     )
     if one != other:
         raise _refusal(spelled, "could mean more than one day")
-    return one
+    return cast(datetime, one)
+
+
+def _full_year(year: int, century_given: bool = False) -> int:
+    """Expand a year of two digits as RFC 2822 does."""
+    return year if century_given or year >= 100 else year + (2000 if year < 50 else 1900)
 
 
 def _offset(zone: str | None, seconds: int | None) -> int:
