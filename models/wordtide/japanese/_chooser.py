@@ -14,7 +14,7 @@ from wordtide.japanese._counts import EVERY_TOPIC, Counts
 from wordtide.japanese._decision import Method, Rule, features, fit
 from wordtide.japanese._evidence import Estimates, Tallies, estimate
 from wordtide.japanese._judge import Judge, Opinion
-from wordtide.japanese._labels import Label, Labels, default_labels
+from wordtide.japanese._labels import Label, Labels, default_labels, find_default
 from wordtide.japanese._prior import prior_of
 from wordtide.japanese._results import Choice, Classification, Evidence, PageScore
 from wordtide.japanese._synonyms import Synonyms
@@ -65,7 +65,7 @@ class LexicalChooser(Stateful):
     def __init__(
         self,
         *,
-        half_life_days: float = 1825.0,
+        half_life_days: float = 3650.0,
         method: Method = "logistic",
         max_words: int = 200_000,
         max_topics: int = 64,
@@ -196,7 +196,7 @@ class LexicalChooser(Stateful):
         return Classification(nearest if lead > _SURE else None, nearest, round(lead, 4))
 
     def _find_label(self, topic: str | None, names: list[str]) -> Label | None:
-        return self._labels.find(names, topic) or default_labels().find(names, topic)
+        return self._labels.find(names, topic) or find_default(names, topic)
 
     def _tally(self, lemmas: Sequence[str], topics: Sequence[str | None]) -> Tallies:
         rows = self._vocabulary.find(lemmas)

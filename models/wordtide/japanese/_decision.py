@@ -14,6 +14,7 @@ Rule: TypeAlias = Callable[[Floats], Floats]
 """From each word's `features` to its log-odds of being inappropriate."""
 
 _MISS_COST = 3.0  # of an inappropriate word, in false alarms
+_LOPSIDED = 2.0  # log ratio: being written up to seven times as often as spoken is ordinary
 
 
 def features(method: Method, words: Estimates) -> Floats:
@@ -21,8 +22,17 @@ def features(method: Method, words: Estimates) -> Floats:
     if method != "logistic":
         return paper_features(words.written, words.spoken)
     # Probabilities are per million words, which keeps the intercept near zero.
-    logs = np.log([words.written * 1e6, words.spoken * 1e6, words.prior.share_of_sound])
-    return np.column_stack([np.ones(len(words.written)), *logs, words.prior.literary_verb])
+    written, spoken = np.log([words.written * 1e6, words.spoken * 1e6])
+    return np.column_stack(
+        [
+            np.ones(len(written)),
+            written,
+            spoken,
+            np.maximum(written - spoken - _LOPSIDED, 0),
+            np.log(words.prior.share_of_sound),
+            words.prior.literary_verb,
+        ]
+    )
 
 
 def paper_features(written: Floats, spoken: Floats) -> Floats:

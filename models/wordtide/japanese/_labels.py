@@ -54,6 +54,14 @@ class Labels:
         return next((self.held[key] for key in keys if key in self.held), None)
 
 
+def find_default(names: list[str], topic: str | None) -> Label | None:
+    """Return the shipped label. With no topic to go by, that is one on which its topics agree."""
+    if topic is not None:
+        return default_labels().find(names, topic)
+    business, health = (default_labels().find(names, topic) for topic in ("business", "health"))
+    return business if business and health and business.appropriate == health.appropriate else None
+
+
 @cache
 def default_labels() -> Labels:
     """Return 545 words from business and health texts, labelled by a language model."""

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from wordtide.japanese._table import ABSENT, Floats, Grid, Rows
 from wordtide.state import State
 
-_LARGEST_STEP = 0.3
+_LARGEST_STEP = 0.5
 _REHEARSALS = 4  # earlier pages revisited for each new one
 _KEPT_PAGES = 4_096  # over all topics
 _KEPT_NOUNS = 512  # of each page
