@@ -135,6 +135,19 @@ class Capitalizer(Stateful):
                     )
         return CaseScore(*score.tolist())
 
+    def score_one(self, text: str) -> CaseScore:
+        """Return what `learn_one` would, and learn nothing."""
+        codes = encode(text)
+        words = scan(codes, lines=True)
+        _trainer.screen(words)
+        if not words["written"].any():
+            return CaseScore()
+        self._recase(text, codes, words, np.zeros(MEMORY_SIZE, np.int32), False)
+        inner = words[(words["allowed"] != 0) & (words["stop"] == 0)]
+        slots, right = inner["written"] != LOWER, inner["written"] == inner["case"]
+        counts = inner["known"] == 0, slots, inner["case"] != LOWER, slots & right, ~right
+        return CaseScore(len(inner), *(int(count.sum()) for count in counts))
+
     def predict_one(self, text: str, *, keep_capitals: bool = False) -> str:
         """Return the text with its case restored. Nothing else changes.
 
