@@ -1,15 +1,18 @@
 """Saved pages and web archives. Their bodies travel in base64, to be decoded where all HTML is."""
 
 import base64
+import math
 from collections.abc import Iterator
 from io import RawIOBase
 from typing import Any, BinaryIO
 
 from wordtide_stream import languages, limits
-from wordtide_stream.files.entries import Entry, Fields, too_large
+from wordtide_stream.files.entries import Entry, Fields
 from wordtide_stream.rejection import Reason, RejectedError, SkippedError
 
 _TEXT_TYPES = ("text/", "application/xhtml")
+_HEADER_BYTES = 2**20
+_BODY_BYTES = limits.MESSAGE_BYTES * 3 // 4  # base64 adds a third
 
 
 def read_html(stream: BinaryIO) -> Iterator[Entry]:
@@ -21,20 +24,38 @@ def read_warc(stream: RawIOBase) -> Iterator[Entry]:
     from warcio.archiveiterator import WARCIterator
     from warcio.exceptions import ArchiveLoadFailed
 
-    number = 0
+    number, source = 0, _Rationed(stream)
     try:
-        for number, record in enumerate(WARCIterator(stream), 1):
+        for number, record in enumerate(WARCIterator(source), 1):
+            source.allowance = math.inf
             page: Fields | RejectedError | None
             try:
                 page = _page(record)
             except RejectedError as error:
                 page = error
             _finish(record, number)
+            source.allowance = _HEADER_BYTES
             if page is not None:
                 yield number, page
     except (ArchiveLoadFailed, AttributeError) as error:  # the second, for a record with no URI
         detail = f"the archive is damaged after record {number}: what follows is not WARC"
         raise RejectedError(Reason.MALFORMED, detail) from error
+
+
+class _Rationed:
+    """Stops warcio's search for the end of a header, whose cost is quadratic in a damaged file."""
+
+    def __init__(self, stream: RawIOBase) -> None:
+        self._stream = stream
+        self.allowance: float = _HEADER_BYTES
+
+    def read(self, size: int) -> bytes:
+        piece = self._stream.read(size) or b""
+        self.allowance -= len(piece)
+        if self.allowance < 0:
+            detail = f"the archive is damaged: a header runs on past {_HEADER_BYTES:,} bytes"
+            raise RejectedError(Reason.MALFORMED, detail)
+        return piece
 
 
 def _page(record: Any) -> Fields | None:
@@ -75,7 +96,8 @@ def _finish(record: Any, number: int) -> None:
 
 
 def _body(stream: BinaryIO) -> str:
-    body = stream.read(limits.MESSAGE_BYTES + 1)
-    if len(body) > limits.MESSAGE_BYTES:
-        raise too_large("the page, once decompressed,")
+    body = stream.read(_BODY_BYTES + 1)
+    if len(body) > _BODY_BYTES:
+        detail = f"the page, once decompressed, is over the limit of {_BODY_BYTES:,} bytes"
+        raise RejectedError(Reason.TOO_LARGE, f'{detail}: send its "text" instead')
     return base64.b64encode(body).decode()

@@ -24,7 +24,7 @@ def prepare(
     mend the message.
     """
     content = formats.read(message)
-    text = content.text.removeprefix("\ufeff").strip()
+    text = content.text.removeprefix("\ufeff").strip().replace("\xa0", " ")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if not _LETTER.search(text):

@@ -24,7 +24,8 @@ with warnings.catch_warnings(action="ignore"):  # about its downloader, which is
     import trafilatura
 
 _NOT_PROSE = "rt, rp, svg, math, style, template, script:not([type='application/ld+json'])"
-_TYPEFACES = "b, big, em, font, i, ruby, rb, small, strong, u"  # old pages never close these
+# Old pages never close these, and a parser then opens them again in every paragraph.
+_TYPEFACES = "b, big, code, em, font, i, nobr, rb, ruby, s, small, strike, strong, tt, u"
 _TABLE_PARTS = ("table", "thead", "tbody", "tfoot", "tr", "td", "th")
 _HEADINGS = ("head", "h1", "h2", "h3", "h4", "h5", "h6")
 _BLOCKS = ("p", "div", "br", "li", "dd", "dt", "blockquote", "item", "lb", "quote", *_HEADINGS)
@@ -66,7 +67,11 @@ def read(markup: str | bytes, url: str | None = None, charset: str | None = None
     if len(content.text) < _LONGEST_ERROR_PAGE and _ERROR_TITLE.search(content.title or ""):
         raise SkippedError(Reason.ERROR_PAGE, "the page's title is an error message")
     date = htmldate.find_date(
-        _tree(document), url=url, original_date=True, extensive_search=False, max_date=_LAST_DATE
+        _tree(document),
+        url=url and url[: limits.ID_CHARACTERS],
+        original_date=True,
+        extensive_search=False,
+        max_date=_LAST_DATE,
     )
     content.time = times.parse(date)
     return content

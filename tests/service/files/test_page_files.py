@@ -276,6 +276,12 @@ def test_a_file_that_is_cut_short_says_so_after_its_whole_pages(read, name, cont
     assert [bool(document.text) for document in documents] == [True] * (1 if "txt" in name else 2)
 
 
+def test_a_warc_that_ends_in_a_run_of_zeros_is_given_up_early(read):
+    document, error = read("a.warc", archive(("200 OK", {}, HTML)) + bytes(2**25))
+    assert document.text == PROSE
+    assert "a header runs on" in error.detail
+
+
 def test_a_page_that_decompresses_past_the_limit_is_refused_alone(read):
     bomb = gzip.compress(b"a" * 2 * limits.MESSAGE_BYTES, 1)
     content = archive(("200 OK", {"Content-Encoding": "gzip"}, bomb), ("200 OK", {}, HTML))

@@ -108,7 +108,13 @@ def test_the_language_is_the_pages_then_the_operators_then_identified():
 
 def test_the_fingerprint_follows_what_is_taught_and_nothing_else():
     first = prepare(page(text=f"{TEXT}\n{TEXT}", lang="en")).fingerprint
-    again = page(text=f"{TEXT}\r\n{TEXT}\r\n", lang="eng", id="b", url="u", time=MARCH)
+    again = page(
+        text=f"{TEXT}\r\n{TEXT.replace(' ', chr(0xA0))}\r\n",
+        lang="eng",
+        id="b",
+        url="u",
+        time=MARCH,
+    )
     assert prepare(b"\xef\xbb\xbf" + again).fingerprint == first
     for change in [{"text": TEXT}, {"lang": "pt"}, {"topic": "travel"}]:
         other = page(**{"text": f"{TEXT}\n{TEXT}", "lang": "en"} | change)
