@@ -39,8 +39,9 @@ class Intake:
             return _receipt(None, error)
         if topic == "pages":
             self._metrics.pages_ingested.inc()
-        refusal = self._learner.outcome(position, _LEARNING_SECONDS) if self._learner else None
-        return _receipt(position, refusal)
+        if self._learner and self._learner.wait_for(position, _LEARNING_SECONDS):
+            return _receipt(position, self._learner.refusal(position))
+        return Receipt(position)
 
     def _prepare(self, topic: str, message: bytes) -> Record:
         if topic == "pages" and self._metrics.lag.get("log", 0) >= limits.BACKLOG_RECORDS:

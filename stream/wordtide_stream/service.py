@@ -75,11 +75,11 @@ class Service:
         else:
             settings.state.mkdir(parents=True, exist_ok=True)
             log, announce = SqliteLog(settings.state / LOCAL_LOG), _write_to_stderr
-        cleanup.callback(log.close)
+        self._log = cleanup.enter_context(closing(log))
         if "replica" in settings.roles:
-            self._add_replica(log, announce, cleanup)
+            self._add_replica(announce, cleanup)
         if "ingest" in settings.roles:
-            self._add_ingest(log)
+            self._add_ingest()
         if settings.listen:
             app = build_app(self.intake, self.desk, self.watch, self.metrics, settings.token)
             self._web = WebServer(app, *settings.listen, stopping)
@@ -106,6 +106,14 @@ class Service:
             was_ready = ready
         self._check()
 
+    def wait_until_learned(self) -> None:
+        """Wait for the models to reflect all that the log now holds."""
+        _, end = self._log.bounds()
+        while self._learner and not self._learner.wait_for(end, 0.1):
+            if self._stopping.is_set():
+                break
+        self._check()
+
     def stop(self) -> None:
         """Let each worker finish what it has in hand, then save the models."""
         self._stopping.set()
@@ -117,9 +125,7 @@ class Service:
         if self._learner:
             self._learner.finish()
 
-    def _add_replica(
-        self, log: Log, announce: Callable[[str, bytes], object], cleanup: ExitStack
-    ) -> None:
+    def _add_replica(self, announce: Callable[[str, bytes], object], cleanup: ExitStack) -> None:
         settings, metrics, stopping = self._settings, self.metrics, self._stopping
         opened = open_for_writing(settings.state, settings.models, blank=settings.blank)
         folder = cleanup.enter_context(opened)
@@ -130,7 +136,7 @@ class Service:
         synonyms = Synonyms.load(settings.synonyms) if settings.synonyms else None
         self.desk = Desk(folder.models, self.watch, metrics, settings.lang, synonyms)
         self._learner = Learner(
-            folder, log, self.watch, metrics, announce, settings.learner, stopping
+            folder, self._log, self.watch, metrics, announce, settings.learner, stopping
         )
         self._workers.append(self._learner)
         if self._cluster:
@@ -141,14 +147,14 @@ class Service:
                 for kind in ("truecase", "choose")
             ]
 
-    def _add_ingest(self, log: Log) -> None:
+    def _add_ingest(self) -> None:
         preparers: dict[str, Callable[[bytes], Record]] = {
             "pages": partial(
                 ingest.prepare, lang=self._settings.lang, only=self._settings.languages
             ),
             "feedback": feedback.prepare,
         }
-        self.intake = Intake(log, preparers, self._learner, self.metrics)
+        self.intake = Intake(self._log, preparers, self._learner, self.metrics)
         if self._cluster:
             self._workers.append(Ingester(self._cluster, preparers, self.metrics, self._stopping))
 

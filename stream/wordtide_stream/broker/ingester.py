@@ -1,6 +1,7 @@
 """The ingest role on Kafka: pages and feedback in, log records out, each exactly once."""
 
 import threading
+import time
 import uuid
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -19,6 +20,9 @@ from wordtide_stream.rejection import RejectedError, SkippedError, contained
 from wordtide_stream.workers import Worker, within
 
 _Prepared: TypeAlias = list[tuple[ConsumerRecord, bytes | RejectedError]]
+
+_BATCH_SECONDS = 0.4  # of preparing: worth a commit, yet no page waits long for the others
+_BATCH_MESSAGES = 1_000
 
 
 class Ingester(Worker):
@@ -40,6 +44,7 @@ class Ingester(Worker):
         self._preparers = preparers
         self._topics = {cluster.name(topic): topic for topic in preparers}
         self._metrics = metrics
+        self._batch_size = 10
         self._transactions = {
             "transactional_id": cluster.name(f"ingest.{uuid.uuid4()}"),
             # Readers of the log wait this long behind the transaction of a worker that died.
@@ -52,13 +57,16 @@ class Ingester(Worker):
             outbox.producer.init_transactions()
             with Member(self._cluster, "ingest", list(self._preparers), self._metrics) as member:
                 while self.going():
-                    if batch := member.take():
+                    if batch := member.take(self._batch_size):
                         self._ingest(batch, member, outbox)
                     self.ready = member.joined
 
     def _ingest(self, batch: list[ConsumerRecord], member: Member, outbox: Outbox) -> None:
         generation = member.consumer.group_metadata()  # the broker refuses it if we are replaced
+        start = time.perf_counter()
         prepared = [(message, self._prepare(message)) for message in batch]
+        affordable = len(batch) * _BATCH_SECONDS / (time.perf_counter() - start)
+        self._batch_size = int(min(affordable + 1, 4 * self._batch_size, _BATCH_MESSAGES))
         within(DELIVERY_SECONDS, "a commit", partial(_commit, prepared, generation, outbox))
         for message, outcome in prepared:
             if isinstance(outcome, RejectedError):

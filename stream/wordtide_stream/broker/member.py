@@ -1,22 +1,21 @@
 """A member of a consumer group: takes its share of some topics, a batch at a time."""
 
-import time
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Self
 
-from kafka import ConsumerRebalanceListener, OffsetAndMetadata, TopicPartition
+from kafka import ConsumerRebalanceListener, KafkaConsumer, OffsetAndMetadata, TopicPartition
 from kafka.consumer.fetcher import ConsumerRecord
 from kafka.errors import KafkaError
 
 from wordtide_stream.broker.cluster import Cluster
+from wordtide_stream.log import UnavailableError
 from wordtide_stream.metrics import Metrics
 
 _POLL_MS = 200
-_TIMEOUT_MS = 10_000
-_BATCH_SECONDS = 0.2  # of work, so that a batch of slow messages delays nothing for long
-_BATCH_MESSAGES = 1_000
+_COMMIT_MS = 10_000
+_REBALANCE_MS = 120_000  # a rebalance waits for dead members and their transactions to time out
 
 
 class Member(ConsumerRebalanceListener):  # type: ignore[misc]
@@ -32,27 +31,20 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
         self._topics = {cluster.name(topic): topic for topic in topics}
         self._metrics = metrics
         self._reassigned = False
-        self._batch_size = 10
-        self._last_batch = (0, 0.0)  # its size, and when it was handed out
+        _join_in_one_go(self.consumer)
         self.consumer.subscribe(list(self._topics), listener=self)
 
-    def take(self) -> list[ConsumerRecord]:
+    def take(self, most: int) -> list[ConsumerRecord]:
         """Return the next messages. Commit them before taking more, or they may come again."""
-        size, handed_out = self._last_batch
-        if size:
-            affordable = size * _BATCH_SECONDS / max(time.monotonic() - handed_out, 1e-3)
-            self._batch_size = int(min(affordable + 1, 2 * self._batch_size, _BATCH_MESSAGES))
-        polled = self.consumer.poll(_POLL_MS, max_records=self._batch_size)
+        polled = self.consumer.poll(_POLL_MS, max_records=most)
         if self._reassigned:
             self._rewind()
             polled = {}
         self._measure_lag()
-        batch = [message for messages in polled.values() for message in messages]
-        self._last_batch = (len(batch), time.monotonic())
-        return batch
+        return [message for messages in polled.values() for message in messages]
 
     def commit(self, batch: Sequence[ConsumerRecord]) -> None:
-        self.consumer.commit(offsets_after(batch), timeout_ms=_TIMEOUT_MS)
+        self.consumer.commit(offsets_after(batch), timeout_ms=_COMMIT_MS)
 
     def on_partitions_assigned(self, assigned: object) -> None:
         self._reassigned = True  # this runs on the consumer's IO thread, which must not block
@@ -71,7 +63,7 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
         """Go back to what is committed. A partition that we kept would keep its old position."""
         self._reassigned = False
         for partition in self.consumer.assignment():
-            committed = self.consumer.committed(partition, timeout_ms=10 * _TIMEOUT_MS)
+            committed = self.consumer.committed(partition, timeout_ms=_REBALANCE_MS)
             if committed is None:
                 self.consumer.seek_to_beginning(partition)
             else:
@@ -85,6 +77,22 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
                 position = self.consumer.position(partition, timeout_ms=0)
                 lag[self._topics[partition.topic]] += max(end - (position or 0), 0)
         self._metrics.lag.update(lag)
+
+
+def _join_in_one_go(consumer: KafkaConsumer) -> None:
+    """Let joining the group outlast the poll that began it.
+
+    kafka-python 3.0 throws away a join that completes between two polls. It then joins again,
+    which sets off another rebalance, or never takes up its partitions at all.
+    """
+    join = consumer._coordinator.ensure_active_group
+
+    def join_or_fail(timeout_ms: float | None = None) -> bool:
+        if not join(_REBALANCE_MS):
+            raise UnavailableError(f"could not join {consumer.config['group_id']}")
+        return True
+
+    consumer._coordinator.ensure_active_group = join_or_fail
 
 
 def offsets_after(batch: Sequence[ConsumerRecord]) -> dict[TopicPartition, OffsetAndMetadata]:

@@ -17,6 +17,8 @@ from wordtide_stream.rejection import RejectedError, contained
 from wordtide_stream.replica.desk import Desk
 from wordtide_stream.workers import Worker
 
+_BATCH_MESSAGES = 100
+
 
 class Responder(Worker):
     """There is one for each kind of request, so that a long text to judge delays no caption."""
@@ -45,7 +47,7 @@ class Responder(Worker):
             Member(self._cluster, self.name, [f"{self.name}.requests"], self._metrics) as member,
         ):
             while self.going():
-                if batch := member.take():
+                if batch := member.take(_BATCH_MESSAGES):
                     for message in batch:
                         self._respond(message, outbox)
                     outbox.flush()

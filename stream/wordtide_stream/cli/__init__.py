@@ -43,3 +43,5 @@ def main() -> None:
       echo "we met in paris" | wordtide truecase
     """
     logging.basicConfig(format="%(message)s")
+    # kafka-python reports every attempt to reconnect. What matters reaches us as an error.
+    logging.getLogger("kafka").setLevel(logging.CRITICAL)

@@ -51,6 +51,7 @@ _logger = logging.getLogger(__name__)
     default=KafkaSettings.takeover_seconds,
     help="How long a process may be silent before others take over its share of Kafka.",
 )
+@setting("--verbose", is_flag=True, help="Also log what the Kafka client does.")
 def command(
     state: Path,
     listen: tuple[str, int],
@@ -64,6 +65,7 @@ def command(
     blank: bool,
     kafka: KafkaSettings | None,
     takeover_seconds: float,
+    verbose: bool,
     **model_settings: Any,
 ) -> None:
     """Run the service: learn from pages, and answer requests.
@@ -103,6 +105,8 @@ def command(
     )
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", force=True)
     logging.getLogger("wordtide_stream").setLevel(logging.INFO)
+    if verbose:
+        logging.getLogger("kafka").setLevel(logging.INFO)
     sys.setswitchinterval(0.001)  # a caption should not wait 5 ms, time after time, for the learner
     with running(settings, stopping) as service:
         _logger.info("listening on %s", service.url)

@@ -54,6 +54,7 @@ class Learner(Worker):
         self._announce = announce
         self._options = options
         self._progress = threading.Condition()
+        self._reached = 0  # as `position`, but only once the figures reflect it too
         self._refusals: OrderedDict[int, RejectedError] = OrderedDict()
         self._notices: deque[tuple[str, bytes]] = deque(maxlen=_REMEMBERED)
         self._saved = (self._models.log, self._models.position)
@@ -83,11 +84,14 @@ class Learner(Worker):
                 self._announce(*self._notices[0])
                 self._notices.popleft()
 
-    def outcome(self, position: int, timeout: float) -> RejectedError | None:
-        """Wait a while for the record before a position to be learned, and say if it was not."""
+    def wait_for(self, position: int, timeout: float) -> bool:
+        """Wait a while for all the records before a position to be learned. Say if they are."""
         with self._progress:
-            self._progress.wait_for(lambda: self._models.position >= position, timeout)
-            return self._refusals.get(position)
+            return self._progress.wait_for(lambda: self._reached >= position, timeout)
+
+    def refusal(self, position: int) -> RejectedError | None:
+        """Return why the record just before a position was not learned, if that was recent."""
+        return self._refusals.get(position)
 
     def finish(self) -> None:
         """Save the models, once told to stop. If in any doubt about them, leave it to the log."""
@@ -121,13 +125,14 @@ class Learner(Worker):
         except RejectedError as error:
             self._refuse(position, record.source if record else None, error)
             score = None
-        self._advance(position)
+        self._models.position = position
         if isinstance(record, Document) and score is not None:
             with suppress(RejectedError), contained():  # a fault in the figures is only logged
                 if event := self._watch.page(record, score):
                     self._notices.append(("drift", msgspec.json.encode(event)))
             self._metrics.pages_learned.labels(record.lang).inc()
             self._metrics.words_learned.labels(record.lang).inc(score.words)
+        self._advance(position)
 
     def _refuse(self, position: int, source: Source | None, error: RejectedError) -> None:
         self._metrics.count_refusal("log", error)
@@ -140,5 +145,5 @@ class Learner(Worker):
 
     def _advance(self, position: int) -> None:
         with self._progress:
-            self._models.position = self._metrics.position = position
+            self._reached = self._models.position = self._metrics.position = position
             self._progress.notify_all()

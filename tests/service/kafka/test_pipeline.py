@@ -71,7 +71,7 @@ def server(topics, tmp_path):
 def test_bad_messages_land_in_rejected_while_the_stream_goes_on(topics, server):
     first, second = corpus.english(2)
     bad = [b'{"text": "cut sho', b"\xff\xfe{", None, b'{"text": 5}', b"[" * 100_000]
-    topics.send("pages", first, *bad, second)
+    topics.send("pages", first, *bad, second, key=b"crawler")
     server.wait_for_metric(LEARNED, 2)
 
     rejected = topics.values("rejected", len(bad))

@@ -1,0 +1,68 @@
+"""Streams the bundled sample through a running service, and says what changed."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from wordtide_stream import ingest, sample
+from wordtide_stream.messages import ChooseRequest, TruecaseRequest
+from wordtide_stream.service import Service
+
+_CAPTIONS = {
+    "en": "on monday the quorvex plant in lisbon hired 200 people",
+    "pt": "a lumitejo abriu uma fábrica em lisboa",
+}
+_SENTENCE = "当該会社は広い土地を有する。友達もよく使う。"
+
+
+def tour(service: Service) -> Iterator[str]:
+    intake, desk, watch = service.intake, service.desk, service.watch
+    assert intake and desk and watch  # noqa: PT018
+
+    def stream(pages: list[bytes]) -> dict[str, str]:
+        for page in pages:
+            intake.accept("pages", page)
+        service.wait_until_learned()
+        return {
+            lang: desk.truecase(TruecaseRequest(text, lang)).text
+            for lang, text in _CAPTIONS.items()
+        }
+
+    pages = sample.PAGES.read_bytes().splitlines()
+    turn = sample.TURNING_POINT.timestamp()
+    earlier = sum((ingest.prepare(page).time or 0) < turn for page in pages)
+    before, after = stream(pages[:earlier]), stream(pages[earlier:])
+
+    counts = Counter(json.loads(page)["lang"] for page in pages)
+    mix = ", ".join(f"{lang} {count}" for lang, count in sorted(counts.items()))
+    yield f"Learned {len(pages)} model-written pages from nothing ({mix})."
+
+    yield _heading(f"A caption, before and after the news of {sample.TURNING_POINT:%Y-%m-%d}")
+    for lang, text in _CAPTIONS.items():
+        yield f"  heard   {text}\n  before  {before[lang]}\n  after   {after[lang]}"
+
+    yield _heading(f"Words for speech: {_SENTENCE}")
+    words = desk.choose(ChooseRequest(_SENTENCE))["words"]
+    for name, appropriate in [("stiff", False), ("fine", True)]:
+        listed = [word for word in words if word["appropriate"] == appropriate]
+        yield f"  {name:8}" + "  ".join(
+            f"{w['surface']} {w['p_inappropriate']:.2f}" for w in listed
+        )
+
+    yield _heading("Drift     slot error  unknown words  rising")
+    for lang, report in watch.report()["languages"].items():
+        yield _drift(lang, report)
+
+
+def _heading(text: str) -> str:
+    return "\n" + click.style(text, bold=True)
+
+
+def _drift(lang: str, report: dict[str, Any]) -> str:
+    recent, shift = report["recent"], report["shift"]
+    error = f"{recent['ser']:.2f}" if "ser" in recent else "-"
+    rising = ", ".join(entry["word"] for entry in shift["rising"][:4]) if shift else ""
+    return f"  {lang:8}{error:12}{recent['unknown']:<15.0%}{rising}".rstrip()
