@@ -93,19 +93,20 @@ class DriftMonitor(Stateful):
             self.pages += 1
             self._batch.append(_excerpt(page))
             signals = self._read_batch() if len(self._batch) == _BATCH_PAGES else None
-        if signals and (shift := self._compare(_BLAMED_PAGES)):
+        if signals and (shift := compare(*self._split(_BLAMED_PAGES), changed=True)):
             return Drift(signals, shift)
         return None
 
     def shift(self) -> Shift | None:
         """Compare the latest 500 pages with the long run. None until there are words in both."""
-        return self._compare(min(1 + self.pages // _RECENT_SHARE, _RECENT_PAGES))
+        return compare(*self._split(min(1 + self.pages // _RECENT_SHARE, _RECENT_PAGES)))
 
-    def _compare(self, latest: int) -> Shift | None:
+    def _split(self, latest: int) -> tuple[Counter[str], Counter[str]]:
+        """Return the counts before the latest so many pages, and those in them."""
         with self._lock:
             before, pages = self._long_run.copy(), [*self._recent, *map(_words, self._batch)]
         before.update(chain.from_iterable(pages[:-latest]))
-        return compare(before, Counter(chain.from_iterable(pages[-latest:])))
+        return before, Counter(chain.from_iterable(pages[-latest:]))
 
     def _read_batch(self) -> list[Signal]:
         pages = list(map(_words, self._batch))

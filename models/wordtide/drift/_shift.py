@@ -7,7 +7,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 _SHOWN = 12
-_COMMON_WORDS = 300  # beyond these the counts are small, and a distance is mostly sampling noise
+# A distance over words with small counts is mostly sampling noise, so only common ones are used.
+_COMMON_WORDS = (10, 300)  # at least and at most
+_SAMPLE_FOR_EACH = 50
 _FEWEST_PAGES = 3
 _LEAST_EVIDENCE = 3.84  # the G statistic at p = 0.05, if just one word is tested
 _LEAST_FACTOR = 2.0
@@ -41,14 +43,19 @@ class Shift:
     recased: list[Recasing]
 
 
-def compare(before: Mapping[str, float], now: Mapping[str, float]) -> Shift | None:
-    """Compare counts of spellings, or return None if either side has none."""
+def compare(
+    before: Mapping[str, float], now: Mapping[str, float], *, changed: bool = False
+) -> Shift | None:
+    """Compare counts of spellings, or return None if either side has none.
+
+    If they are known to have `changed`, less evidence is asked of each word.
+    """
     if not before or not now:
         return None
     old, new = _Sample(before), _Sample(now)
     # Of many words some are bound to look moved, so ask for what chance gives less than one of.
     tested = sum(count >= _FEWEST_PAGES for count in new.counts.values())
-    enough = max(_LEAST_EVIDENCE, 2 * math.log(tested or 1))
+    enough = _LEAST_EVIDENCE if changed else max(_LEAST_EVIDENCE, 2 * math.log(tested or 1))
     moves = []
     for word in old.counts.keys() | new.counts.keys():
         was, is_ = old.counts.get(word, 0), new.counts.get(word, 0)
@@ -93,10 +100,12 @@ class _Sample:
 
 def _distance(old: _Sample, new: _Sample) -> float:
     """Jensen-Shannon distance over each side's commonest words, all others counting as one."""
+    fewest, most = _COMMON_WORDS
+    size = min(max(int(min(old.total, new.total)) // _SAMPLE_FOR_EACH, fewest), most)
     common = {
         word: (old.share(word), new.share(word))
         for side in (old, new)
-        for word in heapq.nlargest(_COMMON_WORDS, side.counts, key=side.counts.__getitem__)
+        for word in heapq.nlargest(size, side.counts, key=side.counts.__getitem__)
     }
     old_rest, new_rest = (max(1 - sum(side), 0) for side in zip(*common.values(), strict=True))
     divergence = sum(

@@ -31,7 +31,7 @@ class CasingJudge:
     def tally(self, page: Document, score: "CaseScore", watched: int) -> Tally:
         tally = {"words": score.words, "unknown": score.unknown, **_slots(score)}
         sampled = watched < _ALL_SCORED_UP_TO or watched % _ONE_SCORED_IN == 0
-        if hasattr(self._frozen, "score_one") and sampled and score.words:
+        if self._frozen is not None and sampled and score.words:
             tally |= _slots(score, "paired_") | _slots(self._frozen.score_one(page.text), "frozen_")
         learned = self._models.pages[page.lang]
         if self._frozen is None or learned in _RENEWED_AT_PAGES:

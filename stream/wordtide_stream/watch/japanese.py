@@ -14,13 +14,15 @@ if TYPE_CHECKING:
 _RECENT_PAGES = 500
 _FLIPS_KEPT = 12
 _VERDICTS_KEPT = 5_000
-_SURE = 0.1  # a verdict counts only this far from even odds, or a word could flip at every page
+_MARGIN = 0.05  # past even odds, before a verdict counts as changed; or it could flip at every page
 
 # The first verdict after a page makes the chooser refit its rule, so words are asked in batches.
 _THOROUGH_UP_TO = 50  # pages watched, each of them a batch
 _WORDS_IF_THOROUGH = 40
-_WORDS_FROM_A_PAGE = 2
+_WORDS_FROM_A_PAGE = 1
 _PAGES_IN_A_BATCH = 100
+_DOUBTFUL_IN_A_BATCH = 50
+_DOUBTFUL_FROM = 0.25
 _IN_GENERAL = " "  # a topic that no page can have; with none, the chooser would guess one
 
 
@@ -30,6 +32,7 @@ class JapaneseJudge:
         self._topics: deque[str] = deque(state.get("topics", ()), _RECENT_PAGES)
         self._batch: list[str] = state.get("batch", [])
         self._verdicts: dict[str, bool] = state.get("verdicts", {})  # last checked comes last
+        self._doubtful: list[str] = state.get("doubtful", [])  # to be checked again, in turn
         self._flips: deque[State] = deque(state.get("flips", ()), _FLIPS_KEPT)
         self._flip_count: int = state.get("flip_count", 0)
 
@@ -46,19 +49,26 @@ class JapaneseJudge:
         ranked = sorted(words, key=words.__getitem__, reverse=True)
         self._batch += ranked[: _WORDS_IF_THOROUGH if thorough else _WORDS_FROM_A_PAGE]
         if thorough or watched % _PAGES_IN_A_BATCH == 0:
-            text, self._batch = "。".join(dict.fromkeys(self._batch)), []
-            for verdict in self._models.chooser.predict_one(text, _IN_GENERAL).words:
-                if abs(verdict.p_inappropriate - 0.5) >= _SURE:
-                    self._note(verdict.lemma, verdict.appropriate, page.time)
+            self._check_batch(page.time)
         return tally
 
-    def _note(self, word: str, appropriate: bool, time: float | None) -> None:
-        if self._verdicts.pop(word, appropriate) != appropriate:
-            self._flips.append({"word": word, "appropriate": appropriate, "time": time})
-            self._flip_count += 1
-        self._verdicts[word] = appropriate
-        if len(self._verdicts) > _VERDICTS_KEPT:
-            del self._verdicts[next(iter(self._verdicts))]
+    def _check_batch(self, time: float | None) -> None:
+        again = self._doubtful[:_DOUBTFUL_IN_A_BATCH]
+        waiting = dict.fromkeys(self._doubtful[_DOUBTFUL_IN_A_BATCH:])
+        text = "。".join(dict.fromkeys(self._batch + again))
+        for verdict in self._models.chooser.predict_one(text, _IN_GENERAL).words:
+            word, appropriate = verdict.lemma, verdict.appropriate
+            earlier = self._verdicts.pop(word, appropriate)
+            flipped = appropriate != earlier and abs(verdict.p_inappropriate - 0.5) >= _MARGIN
+            self._verdicts[word] = appropriate if flipped else earlier
+            if flipped:
+                self._flips.append({"word": word, "appropriate": appropriate, "time": time})
+                self._flip_count += 1
+            if verdict.p_inappropriate >= _DOUBTFUL_FROM:
+                waiting[word] = None
+        self._batch, self._doubtful = [], list(waiting)[-_VERDICTS_KEPT:]
+        for word in list(self._verdicts)[:-_VERDICTS_KEPT]:
+            del self._verdicts[word]
 
     def report(self) -> dict[str, Any]:
         topics = self._topics.copy()
@@ -76,6 +86,7 @@ class JapaneseJudge:
             "topics": list(self._topics),
             "batch": self._batch,
             "verdicts": self._verdicts,
+            "doubtful": self._doubtful,
             "flips": list(self._flips),
             "flip_count": self._flip_count,
         }

@@ -62,14 +62,17 @@ function showTabs(codes, lang) {
 }
 
 function showHealth(health, figures) {
-  const listed = (counts, none) =>
-    Object.entries(counts).map(([name, n]) => `${name.replaceAll("_", " ")} ${count(n)}`).join(", ") || none;
+  const listed = (counts) =>
+    Object.entries(counts)
+      .filter(([, n]) => n)
+      .map(([name, n]) => `${name.replaceAll("_", " ")} ${count(n)}`)
+      .join(", ") || "none";
   show("health",
     fact("Log position", count(health.position)),
-    fact("Records waiting", listed(health.lag, "–")),
+    fact("Records waiting", listed(health.lag)),
     fact("Last snapshot", ago(health.snapshot_age_seconds)),
-    fact("Rejected", listed(health.rejections, "none")),
-    fact("Skipped", listed(health.skipped, "none")),
+    fact("Rejected", listed(health.rejections)),
+    fact("Skipped", listed(health.skipped)),
     ...(figures ? [
       fact("Model entries", count(figures.size)),
       fact("Evictions", count(figures.evictions)),

@@ -31,25 +31,26 @@ function draw() {
   }
 
   const width = chart.clientWidth;
-  const axis = timeAxis(periods);
-  const [first, last] = [axis.place(periods[0]), axis.place(periods.at(-1))];
+  // Pages are spaced evenly and labelled by date, so a silence takes no room and a burst is not crushed.
+  const [first, last] = [periods[0].page, periods.at(-1).page];
   const across = linear(first, last, MARGIN.left, width - MARGIN.right);
   const levels = levelsFor(periods.flatMap((p) => series.map((s) => s.value(p))).filter((v) => v != null));
   const y = linear(0, levels.at(-1), HEIGHT - MARGIN.bottom, MARGIN.top);
-  x = (point) => across(axis.place(point));
+  x = (point) => across(point.page);
 
+  const label = dateLabels(periods);
   const tickCount = Math.min(Math.max(Math.floor(width / 160), 2), periods.length);
   const ticks = Array.from({ length: tickCount }, (_, n) => {
-    const place = first + ((last - first) * n) / (tickCount - 1);
+    const period = periods[Math.round(((periods.length - 1) * n) / (tickCount - 1))];
     const anchor = n === 0 ? "start" : n === tickCount - 1 ? "end" : "middle";
-    return svg("text", { x: across(place), y: HEIGHT - 6, "text-anchor": anchor }, axis.label(place));
+    return svg("text", { x: x(period), y: HEIGHT - 6, "text-anchor": anchor }, label(period));
   });
   const grid = levels.flatMap((level) => [
     svg("line", { class: "grid", x1: MARGIN.left, x2: width - MARGIN.right, y1: y(level), y2: y(level) }),
     svg("text", { x: MARGIN.left - 8, y: y(level) + 4, "text-anchor": "end" }, `${+(100 * level).toFixed(1)}%`),
   ]);
   const marks = events
-    .filter((event) => axis.place(event) >= first && axis.place(event) <= last)
+    .filter((event) => event.page >= first && event.page <= last)
     .map((event) =>
       svg("g", { class: "event", transform: `translate(${x(event)} ${MARGIN.top})` },
         svg("title", {}, `Drift, ${moment(event)}: ${event.rising.slice(0, 5).map((move) => move.word).join(", ")}`),
@@ -68,18 +69,14 @@ function draw() {
   read(cursor);
 }
 
-// Pages are placed by date, unless they have none or did not come in order.
-function timeAxis(periods) {
-  const times = periods.map((period) => period.time);
-  const span = times.at(-1) - times[0];
-  if (span > 0 && times.every((time, n) => time != null && time >= (times[n - 1] ?? time))) {
-    const parts =
-      span > 400 * DAY ? { month: "short", year: "numeric" }
-      : span > 7 * DAY ? undefined
-      : { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" };
-    return { place: (point) => point.time, label: (time) => date(time, parts) };
-  }
-  return { place: (point) => point.page, label: (page) => `page ${count(Math.round(page))}` };
+function dateLabels(periods) {
+  const times = periods.map((period) => period.time).filter((time) => time != null);
+  const span = Math.max(...times) - Math.min(...times);
+  const parts =
+    span > 400 * DAY ? { month: "short", year: "numeric" }
+    : span > 7 * DAY ? undefined
+    : { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" };
+  return ({ time, page }) => (time == null || !span ? `page ${count(page)}` : date(time, parts));
 }
 
 // Round levels from zero. A new model's first few errors are left off, as they would flatten the rest.
