@@ -105,7 +105,7 @@ def test_captions_are_answered_while_pages_are_learned(server):
         ("feedback", {"word": "当該", "appropriate": "no"}, 400, "appropriate"),
         ("feedback", {"lang": "ja", "spelling": "QuorVex"}, 400, "capitals"),
         ("truecase", b"", 400, "truncated"),
-        ("truecase", b'{"text": "\xff"}', 400, "utf-8"),
+        ("truecase", b'{"text": "\xff"}', 400, "UTF-8"),
         ("truecase", {"text": ["a"]}, 400, "$.text"),
         ("truecase", {"text": "a", "lang": "no such"}, 400, "no such"),
         ("truecase", {"text": "a", "lang": "de"}, 422, "only for: en"),

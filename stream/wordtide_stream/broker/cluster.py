@@ -10,6 +10,7 @@ from kafka.admin import ConfigResource, ConfigResourceType
 
 from wordtide import WordtideError
 from wordtide_stream import limits
+from wordtide_stream.broker.connecting import connect
 from wordtide_stream.broker.settings import KafkaSettings
 from wordtide_stream.log import UnavailableError
 from wordtide_stream.rejection import Reason, RejectedError
@@ -38,7 +39,7 @@ class Cluster:
         self._lock = threading.Lock()
         self._capacity: dict[str, int] = {}
         self._common = {
-            "bootstrap_servers": settings.servers.split(","),
+            "bootstrap_servers": settings.servers,
             "client_id": "wordtide",
             "bootstrap_timeout_ms": 5_000,
             "request_timeout_ms": 10_000,
@@ -57,27 +58,27 @@ class Cluster:
             with self._lock:
                 self._capacity = self._capacity or self._create_topics()
             yield
-        except (errors.AuthorizationError, errors.AuthenticationFailedError) as error:
+        except (errors.AuthorizationError, errors.SaslAuthenticationFailedError) as error:
             raise WordtideError(f"Kafka at {self.settings.servers} refused us: {error}") from error
         except errors.KafkaError as error:
             raise UnavailableError(f"Kafka at {self.settings.servers}: {error}") from error
 
     def admin(self) -> KafkaAdminClient:
-        return KafkaAdminClient(**self._common)
+        return connect(KafkaAdminClient, self._common)
 
     def consumer(self, **options: Any) -> KafkaConsumer:
         careful = {"enable_auto_commit": False, "isolation_level": "read_committed"}
-        return KafkaConsumer(**self._common | self._busy | careful | options)
+        return connect(KafkaConsumer, self._common | self._busy | careful | options)
 
     def producer(self, **options: Any) -> KafkaProducer:
-        return KafkaProducer(
-            max_request_size=_TOPIC_BYTES,
-            delivery_timeout_ms=int(DELIVERY_SECONDS * 1000),
-            max_block_ms=int(DELIVERY_SECONDS * 1000),
-            batch_size=min(2**18, *self._capacity.values()),
-            retry_backoff_ms=10,  # each transaction begins by waiting out the one before
-            **self._common | self._busy | options,
-        )
+        bounded = {
+            "max_request_size": _TOPIC_BYTES,
+            "delivery_timeout_ms": int(DELIVERY_SECONDS * 1000),
+            "max_block_ms": int(DELIVERY_SECONDS * 1000),
+            "batch_size": min(2**18, *self._capacity.values()),
+            "retry_backoff_ms": 10,  # each transaction begins by waiting out the one before
+        }
+        return connect(KafkaProducer, self._common | self._busy | bounded | options)
 
     def check_fits(self, topic: str, size: int) -> None:
         """Refuse here what the broker would, where it would fail a whole batch again and again."""

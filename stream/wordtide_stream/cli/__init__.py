@@ -44,4 +44,4 @@ def main() -> None:
     """
     logging.basicConfig(format="%(message)s")
     # kafka-python reports every attempt to reconnect. What matters reaches us as an error.
-    logging.getLogger("kafka").setLevel(logging.CRITICAL)
+    logging.getLogger("kafka").propagate = False

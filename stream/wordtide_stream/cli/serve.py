@@ -107,6 +107,7 @@ def command(
     logging.getLogger("wordtide_stream").setLevel(logging.INFO)
     if verbose:
         logging.getLogger("kafka").setLevel(logging.INFO)
+        logging.getLogger("kafka").propagate = True
     sys.setswitchinterval(0.001)  # a caption should not wait 5 ms, time after time, for the learner
     with running(settings, stopping) as service:
         _logger.info("listening on %s", service.url)

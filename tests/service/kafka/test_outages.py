@@ -1,14 +1,19 @@
 """A broker of this module's own, behind TLS and SASL, which the tests stop and freeze."""
 
 import signal
+import socket
 import subprocess
+import threading
 import time
 
 import pytest
+from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer
 
 import corpus
 from broker import Broker, free_port
 from harness import Server, Topics, eventually, inspect, run
+from wordtide_stream.broker.connecting import connect
+from wordtide_stream.log import UnavailableError
 
 LEARNED = "wordtide_pages_learned_total"
 PASSWORD = "tide-secret-4711"
@@ -108,5 +113,19 @@ def test_tls_and_sasl_work_and_the_password_stays_secret(broker, folder, tmp_pat
 
     wrong = {**secure, "WORDTIDE_KAFKA_PASSWORD": f"not-{PASSWORD}"}
     refused = run("feed", *flags, pages, env=wrong, status=1)
-    assert "Authentication failed" in refused.stderr
+    assert "password" in refused.stderr
     assert PASSWORD not in refused.stderr
+
+    untrusted = {name: value for name, value in secure.items() if "CA_FILE" not in name}
+    assert "certificate" in run("feed", *flags, pages, env=untrusted, status=1).stderr
+
+
+def test_attempts_to_reach_an_absent_broker_name_the_cause_and_leak_nothing():
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{deaf.getsockname()[1]}"
+        threads = set(threading.enumerate())
+        for kind in (KafkaAdminClient, KafkaConsumer, KafkaProducer):
+            with pytest.raises(UnavailableError, match=r"(?i)refused"):
+                connect(kind, {"bootstrap_servers": address, "bootstrap_timeout_ms": 500})
+    assert set(threading.enumerate()) <= threads
