@@ -59,8 +59,8 @@ class Detector:
         risen = [signal for signal, test in _TESTS.items() if _rose(self._values[signal], test)]
         if risen:  # what is new becomes the norm, so that one change is one event
             self._blocks.clear()
-            for values in self._values.values():
-                values.clear()
+            for latest in self._values.values():
+                latest.clear()
         return risen
 
     def _close_block(self) -> None:

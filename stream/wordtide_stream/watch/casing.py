@@ -1,5 +1,6 @@
 """Sets a capitalizer against a frozen copy of its earlier self."""
 
+from bisect import bisect
 from copy import deepcopy
 from typing import TYPE_CHECKING, Any
 
@@ -13,11 +14,11 @@ if TYPE_CHECKING:
     from wordtide.casing import Capitalizer, CaseScore
 
 # To beat a model that knew a few pages proves nothing, so a young model's copy is renewed.
-_RENEWED_AT_PAGES = (10, 100, 1_000, 10_000)
-_FROZEN_CAPACITY = 500_000
+_TAKEN_AT_PAGES = (1, 10, 100, 1_000, 10_000)
+_FROZEN_CAPACITY = 500_000  # events, so that the copy adds little to a snapshot
 
 _ALL_SCORED_UP_TO = 200  # pages watched
-_ONE_SCORED_IN = 20
+_ONE_SCORED_IN = 30
 
 
 class CasingJudge:
@@ -34,7 +35,8 @@ class CasingJudge:
         if self._frozen is not None and sampled and score.words:
             tally |= _slots(score, "paired_") | _slots(self._frozen.score_one(page.text), "frozen_")
         learned = self._models.pages[page.lang]
-        if self._frozen is None or learned in _RENEWED_AT_PAGES:
+        known = self._frozen_at["learned"] if self._frozen_at else 0
+        if bisect(_TAKEN_AT_PAGES, learned) > bisect(_TAKEN_AT_PAGES, known):
             self._frozen = _small_copy(self._models.capitalizer(page.lang))
             self._frozen_at = {"learned": learned, "page": watched + 1, "time": page.time}
         return tally

@@ -29,7 +29,6 @@ class DriftEvent(Struct, frozen=True):
     page: int  # how many pages of the language had been watched by then
     time: float | None  # event time, in seconds since 1970
     signals: list[str]
-    distance: float
     rising: list[Move]
     fading: list[Move]
     recased: list[Recasing]
@@ -84,7 +83,9 @@ class LanguageWatch:
                 page=self._scores.pages,
                 time=self._monitor.now,
                 signals=list(drift.signals),
-                **msgspec.to_builtins(drift.shift),
+                rising=drift.shift.rising,
+                fading=drift.shift.fading,
+                recased=drift.shift.recased,
             )
             self._events.append(msgspec.to_builtins(event))
             self._event_count += 1

@@ -11,18 +11,14 @@ let status = null;
 let chosen = location.hash.slice(1);
 
 async function poll() {
-  if (!document.hidden || !status) {
-    const fresh = await fetch("v1/status", { signal: AbortSignal.timeout(PATIENCE_MS) })
-      .then((response) => (response.ok ? response.json() : null))
-      .catch(() => null);
-    if (fresh) {
-      status = fresh;
-      render();
-    } else {
-      showState("down", status ? "No answer: these figures are old" : "No answer from the service");
-    }
-  }
-  setTimeout(poll, POLL_MS);
+  const fresh = await fetch("v1/status", { signal: AbortSignal.timeout(PATIENCE_MS) })
+    .then((response) => (response.ok ? response.json() : null))
+    .catch(() => null);
+  // A hidden tab is given no frames, and so asks for nothing.
+  setTimeout(() => requestAnimationFrame(poll), POLL_MS);
+  if (!fresh) return showState("down", status ? "No answer: these figures are old" : "No answer from the service");
+  status = fresh;
+  render();
 }
 
 function showState(style, text) {

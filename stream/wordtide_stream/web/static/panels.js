@@ -22,8 +22,9 @@ function showCapitalizer({ recent, history, events, shift, frozen_at: frozen }, 
   show("chart-title", "Slot error rate, scored before learning");
   show("chart-note", frozen && `The frozen model is a copy taken after ${counted(frozen.learned, "page")}${
     frozen.time == null ? "" : `, on ${date(frozen.time)}`}. The gap is what learning has gained since.`);
-  // Earlier periods were scored against younger copies, which would make the line jump.
-  const sinceFrozen = (period) => (period.page > frozen.page ? period.frozen_ser : null);
+  // Up to the period in which it was taken, younger copies were scored: the line would jump.
+  const taken = history.find((period) => period.page >= frozen.page)?.page;
+  const sinceFrozen = (period) => (period.page > taken ? period.frozen_ser : null);
   showChart(history, [
     { name: "Learning", style: "main", value: (period) => period.ser },
     { name: "Frozen", style: "other", value: sinceFrozen },

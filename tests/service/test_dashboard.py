@@ -1,0 +1,190 @@
+"""Uses the built-in page in headless Chromium, as a person would."""
+
+import os
+import shutil
+
+import pytest
+from selenium import webdriver
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.common.by import By
+
+from harness import Server, eventually
+from streams import Source, dated, japanese
+
+pytestmark = pytest.mark.skipif(
+    not (shutil.which("chromium") and shutil.which("chromedriver")),
+    reason="needs chromium and chromedriver",
+)
+
+MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+class Page:
+    def __init__(self, driver):
+        self.driver = driver
+
+    def open(self, url, width=1200, scheme="light"):
+        metrics = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+        media = {"features": [{"name": "prefers-color-scheme", "value": scheme}]}
+        self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", media)
+        self.driver.get("about:blank")
+        self.driver.get_log("browser")
+        self.driver.get(url)
+        self.wait_for("#state", "Live")
+
+    def each(self, selector, expression="node.innerText"):
+        script = f"return [...document.querySelectorAll(arguments[0])].map((node) => {expression})"
+        return self.driver.execute_script(script, selector)
+
+    def wait_for(self, selector, text):
+        def shown():
+            return any(
+                text in each
+                for each in self.each(selector, "node.checkVisibility() ? node.innerText : ''")
+            )
+
+        eventually(shown, f"{text!r} in {selector}", seconds=30)
+
+    def type(self, selector, text):
+        self.driver.find_element(By.CSS_SELECTOR, selector).send_keys(text)
+
+    def press(self, *keys):
+        ActionChains(self.driver).send_keys(*keys).perform()
+
+
+@pytest.fixture(scope="module")
+def page():
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium")
+    as_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    for flag in ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", *QUIET]:
+        options.add_argument(flag)
+    if as_root:
+        options.add_argument("--no-sandbox")
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as driver:
+        yield Page(driver)
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """A service whose English pages changed source, and which was sent markup as a topic."""
+    english = Source(1).pages(200, "the Internet fax") + Source(2).pages(
+        100, "the internet Zorblax"
+    )
+    pages = dated(english) + japanese(20) + [{**japanese(21)[-1], "topic": MARKUP}]
+    with Server(tmp_path_factory.mktemp("shown") / "state", "--blank") as server:
+        server.wait_until_ready()
+        for message in [*pages, b"not JSON"]:
+            server.post("pages", message)
+        server.wait_for_metric("wordtide_pages_learned_total", len(pages))
+        yield server
+
+
+def test_it_starts_empty_fills_by_itself_and_owns_up_when_the_service_goes(page, tmp_path):
+    with Server(tmp_path / "state", "--blank") as server:
+        page.open(server.wait_until_ready().url)
+        page.wait_for("#nothing", "No pages yet")
+        page.type("#caption", "hello")
+        page.wait_for("#cased", "no capitalizer yet")
+
+        server.post("pages", {"text": "We met in Lisbon and talked all day.", "lang": "en"})
+        page.wait_for("#chart", "once two pages")
+        page.wait_for("#tiles", "frozen model –")
+        page.wait_for("#rising", "Too few pages")
+    page.wait_for("#state", "these figures are old")
+
+
+def test_it_shows_error_drift_words_and_health(page, server):
+    page.open(server.url)
+    learning = server.metric("wordtide_slot_error_ratio", model="learning")
+    assert page.each("#tiles .value")[0] == f"{learning:.1%}"
+    assert page.each("#legend li") == ["Learning", "Frozen", "Drift event"]
+    assert all(n > 20 for n in page.each("#chart polyline", "node.points.length"))
+    assert len(page.each("#chart .event")) == len(page.each("#events li")) == 1
+    assert "Zorblax" in page.each("#rising bdi")
+    assert "fax" in page.each("#fading bdi")
+    assert page.each("#recased bdi")[:2] == ["Internet", "internet"]
+    page.wait_for("#health", "malformed 1")
+
+
+def test_it_loads_nothing_from_elsewhere_and_logs_no_error(page, server):
+    page.open(server.url)
+    script = "return performance.getEntriesByType('resource').map((entry) => entry.name)"
+    loaded = page.driver.execute_script(script)
+    assert len(loaded) > 3
+    assert all(url.startswith(f"{server.url}/") for url in loaded)
+    assert page.driver.get_log("browser") == []
+
+
+def test_it_shows_the_mix_of_styles_and_topics(page, server):
+    page.open(f"{server.url}/#ja")
+    assert page.each("#styles small") == ["52.4%", "47.6%", "0.0%"]
+    assert page.each("#topics bdi")[:2] == ["business", "sport"]
+
+
+def test_markup_from_pages_and_from_the_user_stays_text(page, server):
+    page.open(f"{server.url}/#ja")
+    page.type("#caption", MARKUP)
+    page.type("#sentence", MARKUP + "友達")
+    page.wait_for("#topics", MARKUP)
+    page.wait_for("#chosen", MARKUP + "友達")
+    eventually(lambda: page.each("#cased")[0].lower() == MARKUP, "the caption")
+    assert page.each("main img, #topics b, #cased b, #chosen b") == []
+
+
+def test_it_truecases_as_one_types(page, server):
+    page.open(server.url)
+    page.type("#caption", "the internet zorblax")
+    page.wait_for("#cased", "The internet Zorblax")
+    page.type("#caption", " and zorblax")
+    page.wait_for("#cased", "The internet Zorblax and Zorblax")
+
+
+def test_it_highlights_japanese_words_with_their_evidence(page, server):
+    page.open(server.url)
+    page.type("#sentence", "🙂友達が権利を有する")  # one code point, but two units in JavaScript
+    page.wait_for("#evidence", "有する is unfit for speech")
+    assert page.each("#chosen .unfit") == ["有する"]
+    page.press(Keys.TAB)
+    page.wait_for("#evidence", "友達 suits speech")
+    page.wait_for("#evidence", "per million")
+
+
+def test_languages_and_the_chart_work_by_keyboard(page, server):
+    page.open(server.url)
+    page.press(Keys.TAB, Keys.TAB, Keys.HOME)
+    page.wait_for("#readout", "Sept 2020")
+    page.press(Keys.END)
+    page.wait_for("#readout", "Jul 2021")
+    page.open(server.url)
+    page.press(Keys.TAB, Keys.ARROW_RIGHT)
+    page.wait_for("#tiles", "Topic accuracy")
+
+
+@pytest.mark.parametrize("lang", ["en", "ja"])
+def test_it_fits_a_phone(page, server, lang):
+    page.open(f"{server.url}/#{lang}", width=340)
+    assert max(page.each("html, .card, .card *", "node.getBoundingClientRect().right")) <= 340
+
+
+def test_it_follows_dark_mode(page, server):
+    def brightness(scheme):
+        page.open(server.url, scheme=scheme)
+        channels = "getComputedStyle(node).{}.match(/\\d+/g).map(Number)"
+        return [
+            max(page.each("body", channels.format(name))[0]) for name in ("background", "color")
+        ]
+
+    (light_page, light_text), (dark_page, dark_text) = brightness("light"), brightness("dark")
+    assert max(light_text, dark_page) < 60
+    assert min(light_page, dark_text) > 200
+
+
+def test_a_process_that_only_ingests_says_so(page, topics, tmp_path):
+    with Server(tmp_path / "state", "--role", "ingest", *topics.flags) as server:
+        page.open(server.wait_until_ready().url)
+        page.wait_for("#nothing", "only ingests")
+        assert page.each("#try", "node.checkVisibility()") == [False]

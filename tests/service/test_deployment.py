@@ -1,0 +1,140 @@
+"""Checks the Dockerfile and the compose file as far as can be done without a Docker engine."""
+
+import json
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from broker import free_port
+from harness import PATIENCE, Server, environment, eventually
+from streams import Source, dated
+
+ROOT = Path(__file__).parents[2]
+OPS = ROOT / "ops"
+
+
+def instructions(dockerfile):
+    """Return a Dockerfile's instructions as (keyword, rest) pairs."""
+    lines = dockerfile.replace("\\\n", " ").splitlines()
+    return [line.split(maxsplit=1) for line in lines if line and not line.startswith("#")]
+
+
+@pytest.fixture(scope="module")
+def compose():
+    for command in ["docker", "compose"], ["docker-compose"]:
+        if shutil.which(command[0]):
+            version = subprocess.run([*command, "version"], capture_output=True, text=True)
+            if "Docker Compose version" in version.stdout:  # the first version spells it otherwise
+                return [*command, "--file", OPS / "compose.yaml", "config", "--format", "json"]
+    pytest.skip("needs Docker Compose 2 or later")
+
+
+@pytest.fixture(scope="module")
+def services(compose):
+    config = subprocess.check_output(compose, env=environment(WORDTIDE_TOKEN="secret"))
+    return json.loads(config)["services"]
+
+
+def test_compose_asks_for_a_token(compose):
+    done = subprocess.run(compose, env=environment(), capture_output=True, text=True)
+    assert done.returncode != 0
+    assert "WORDTIDE_TOKEN" in done.stderr
+
+
+def test_every_port_is_on_loopback(services):
+    ports = [port for service in services.values() for port in service.get("ports", [])]
+    assert {port["host_ip"] for port in ports} == {"127.0.0.1"}
+    assert len({port["published"] for port in ports}) == len(ports)
+
+
+def test_the_services_name_each_other_and_files_that_exist(services):
+    mounts = [mount for service in services.values() for mount in service.get("volumes", [])]
+    assert all(Path(mount["source"]).exists() for mount in mounts if mount["type"] == "bind")
+    assert len({mount["source"] for mount in mounts}) == len(mounts)  # no two share a state
+
+    ours = {name: service for name, service in services.items() if "build" in service}
+    listeners = services["kafka"]["environment"]["KAFKA_ADVERTISED_LISTENERS"]
+    assert all(service["environment"]["WORDTIDE_KAFKA"] in listeners for service in ours.values())
+
+    [job] = yaml.safe_load((OPS / "prometheus/prometheus.yml").read_text())["scrape_configs"]
+    fixed = {target.removesuffix(":8765") for target in job["static_configs"][0]["targets"]}
+    assert fixed | set(job["dns_sd_configs"][0]["names"]) == ours.keys()
+
+    sources = (OPS / "grafana/provisioning/datasources/prometheus.yaml").read_text()
+    [source] = yaml.safe_load(sources)["datasources"]
+    panels = json.loads((OPS / "grafana/dashboards/wordtide.json").read_text())["panels"]
+    assert {panel["datasource"]["uid"] for panel in panels if "targets" in panel} == {source["uid"]}
+
+
+def test_the_composed_commands_work_together(services, topics, tmp_path):
+    def started(name):
+        verb, *arguments = services[name]["command"]
+        assert verb == "serve"
+        variables = {**services[name]["environment"], "WORDTIDE_KAFKA": topics.flags[1]}
+        return Server(tmp_path / name, *arguments, *topics.flags[2:], env=variables)
+
+    with started("ingest") as ingest, started("replica-1") as replica:
+        ingest.wait_until_ready()
+        topics.send("pages", *dated(Source(1).pages(5, "in Zorblax")))
+        replica.wait_for_metric("wordtide_pages_learned_total", 5)
+        _, result = replica.post("truecase", {"text": "we met in zorblax", "lang": "en"})
+        assert result["text"] == "We met in Zorblax"
+
+
+@pytest.mark.skipif(not os.environ.get("CI"), reason="installs everything anew: set CI=1 to run it")
+def test_the_dockerfiles_commands_install_and_start_the_service(tmp_path):
+    """Follows it with its folders moved into a scratch one and its port to loopback."""
+    dockerfile = (ROOT / "Dockerfile").read_text()
+    for path in "/opt/wordtide", "/var/lib/wordtide":
+        dockerfile = dockerfile.replace(path, f"{tmp_path}{path}")
+    steps = instructions(dockerfile.replace("0.0.0.0:8765", f"127.0.0.1:{free_port()}"))
+    source, cache = tmp_path / "src", tmp_path / "cache"
+    allowed = (ROOT / ".dockerignore").read_text().split()
+    env = environment(XDG_CACHE_HOME=str(cache), WORDTIDE_TOKEN="secret")
+    env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
+
+    for keyword, rest in steps:
+        if keyword == "COPY" and rest.startswith("--from"):
+            shutil.rmtree(source)  # the second stage has only the installation
+            source.mkdir()
+        elif keyword == "COPY":
+            *names, target = rest.split()
+            (source / target).mkdir(parents=True, exist_ok=True)
+            for name in names:
+                assert f"!{name}" in allowed
+                if (ROOT / name).is_dir():
+                    shutil.copytree(ROOT / name, source / target, dirs_exist_ok=True)
+                else:
+                    shutil.copy(ROOT / name, source / target)
+        elif keyword == "ENV":
+            settings = shlex.split(rest.replace("$PATH", os.defpath))
+            env |= dict(setting.split("=", 1) for setting in settings)
+        elif keyword == "RUN" and not rest.startswith("useradd"):
+            subprocess.run(rest, shell=True, check=True, cwd=source, env=env)
+
+    compiled = set(cache.rglob("*.o"))
+    last = dict(steps)
+    assert compiled
+    assert last["USER"] not in ("0", "root")
+    assert last["VOLUME"] == env["WORDTIDE_STATE"]
+
+    def healthy():
+        check = json.loads(last["HEALTHCHECK"].partition("CMD")[2])
+        return subprocess.run(check, env=env, capture_output=True).returncode == 0
+
+    assert not healthy()
+    service = subprocess.Popen(json.loads(last["ENTRYPOINT"]) + json.loads(last["CMD"]), env=env)
+    try:
+        eventually(healthy, "the health check to pass")
+        service.send_signal(signal.SIGTERM)
+        assert service.wait(PATIENCE) == 0
+    finally:
+        service.kill()
+    assert set(cache.rglob("*.o")) == compiled, "a kernel was left to be compiled at the start"
