@@ -12,7 +12,7 @@ from wordtide_stream.rejection import RejectedError
 @click.command("feed")
 @options.files_options
 @kafka_options
-@click.option("--state", hidden=True, expose_value=False)  # every command takes it
+@options.unused_state_option
 def command(
     files: tuple[str, ...],
     lang: str | None,

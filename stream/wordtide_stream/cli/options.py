@@ -39,6 +39,9 @@ state_option = setting(
     help="Folder that holds the models.",
 )
 
+# Every command takes --state, so that a script can pass it to all, even those with no use for it.
+unused_state_option = click.option("--state", hidden=True, expose_value=False)
+
 synonyms_option = setting(
     "--synonyms",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
@@ -86,7 +89,7 @@ languages_option = setting(
 )
 
 
-def _check_encoding(_ctx: click.Context, _param: click.Parameter, name: str | None) -> str | None:
+def check_encoding(_ctx: click.Context, _param: click.Parameter, name: str | None) -> str | None:
     try:
         "".encode(name or "utf-8")
     except LookupError:
@@ -100,7 +103,7 @@ files_options = combined(
     click.option("--topic", help="Topic of the pages that name none."),
     click.option(
         "--encoding",
-        callback=_check_encoding,
+        callback=check_encoding,
         help="Encoding of text, CSV and JSON files, if not UTF-8.",
     ),
 )

@@ -25,7 +25,7 @@ class StateFolder:
         self.path = path
         self._snapshots = Snapshots(path)
         loaded = self._snapshots.load(_read_whole)
-        self.models, self.drift = loaded or (Models(settings), {})
+        self.models, self.drift = loaded or ((Models if blank else Models.starters)(settings), {})
         if loaded:
             self.models.settings.require(settings)
         if loaded and blank:
@@ -63,11 +63,12 @@ def open_for_writing(path: Path, settings: Settings, *, blank: bool) -> Iterator
 def read_models(state: Path, only: Collection[str] | None = None) -> Models:
     """Return the models as they are now, without disturbing a service that may be running.
 
+    A folder without a snapshot, or no folder at all, gives the starter models.
     `only` names the languages to load. Load none to find out which there are:
     `read_models(state, only=()).pick_language(lang, sample)`.
     """
     models = Snapshots(state).load(lambda archive: Models.from_archive(archive, only))
-    models = models or Models(Settings(), only)
+    models = models or Models.starters(Settings(), only)
     catch_up(models, state)
     return models
 

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Self, TypeAlias
 
 import wordtide
+from wordtide import StateError, starter
 from wordtide.state import Archive, State, digest
 from wordtide_stream import languages, limits
 from wordtide_stream.log.records import JAPANESE, Document, Label, Record, Spelling
@@ -35,6 +36,21 @@ class Models:
         self._capitalizers: dict[str, Capitalizer] = {}
         self._chooser: LexicalChooser | None = None
         self._seen = SeenPages()
+
+    @classmethod
+    def starters(cls, settings: Settings, only: Collection[str] | None = None) -> Self:
+        """Return what a new state holds, unless it is to start blank."""
+        models = cls(settings, only)
+        models.pages = dict.fromkeys(starter.LANGUAGES, 0)
+        try:
+            for lang in filter(models._holds, starter.LANGUAGES):
+                if lang == JAPANESE:
+                    models._chooser = starter.chooser(**settings.chooser)
+                else:
+                    models._capitalizers[lang] = starter.capitalizer(lang, **settings.capitalizer)
+        except ValueError as error:
+            raise StateError(f"{error} (--blank)") from error
+        return models
 
     @property
     def cased_languages(self) -> list[str]:

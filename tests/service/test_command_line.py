@@ -1,0 +1,108 @@
+"""What every command has in common, and the first minute with a new installation."""
+
+import json
+import re
+import signal
+import subprocess
+import sys
+from importlib.metadata import version
+
+import click
+import pytest
+
+from harness import WORDTIDE, environment, inspect, run
+from wordtide_stream.cli import main
+
+HEAVY = {"numpy", "numba", "llvmlite", "river", "kafka", "fugashi", "starlette", "sklearn", "lxml"}
+
+
+def commands(group=main, path=()):
+    for name in group.list_commands(None):
+        command = group.get_command(None, name)
+        if isinstance(command, click.Group):
+            yield from commands(command, (*path, name))
+        else:
+            yield pytest.param((*path, name), command, id=" ".join((*path, name)))
+
+
+@pytest.mark.parametrize(("path", "command"), list(commands()))
+def test_each_command_shows_an_example_and_takes_a_state(path, command):
+    assert re.search(rf"Examples?:\n.*wordtide {' '.join(path)}", command.help, re.DOTALL)
+    assert "--state" in [flag for parameter in command.params for flag in parameter.opts]
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["eval", "--help"]], ids=" ".join)
+def test_help_imports_nothing_heavy(arguments):
+    traced = run(*arguments, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.split("|")[-1].strip() for line in traced.stderr.splitlines()}
+    assert "click" in imported
+    assert not imported & HEAVY
+
+
+def test_version_and_shell_completion():
+    assert run("--version").stdout == f"wordtide {version('wordtide')}\n"
+    asking = {"_WORDTIDE_COMPLETE": "bash_complete", "COMP_WORDS": "wordtide tr", "COMP_CWORD": "1"}
+    assert run(env=asking).stdout == "plain,truecase\n"
+
+
+def test_a_new_installation_answers_from_the_starters_and_writes_nothing(tmp_path):
+    state = ["--state", tmp_path / "state"]
+    for heard, wanted in [
+        ("we met in paris on monday", "We met in Paris on Monday"),
+        ("der zug kommt am montag", "Der Zug kommt am Montag"),
+    ]:
+        assert run("truecase", *state, stdin=heard).stdout == wanted
+    words = json.loads(run("choose", *state, stdin="当該会社は広い土地を有する。").stdout)["words"]
+    assert [word["surface"] for word in words if not word["appropriate"]] == ["当該", "有する"]
+    assert "de, en, pt" in run("truecase", *state, "--lang", "fr", stdin="a", status=1).stderr
+    assert not (tmp_path / "state").exists()
+
+
+def test_a_new_state_goes_on_from_the_starters(tmp_path):
+    run("learn", "--state", tmp_path, "--lang", "en", "-", stdin="We toured the QuorVex plant.")
+    cased = run("truecase", "--state", tmp_path, stdin="the quorvex plant in paris").stdout
+    assert cased == "The QuorVex plant in Paris"
+    pages = {lang: model["pages"] for lang, model in inspect(tmp_path)["models"].items()}
+    assert pages == {"de": 0, "en": 1, "ja": 0, "pt": 0}
+
+
+@pytest.fixture
+def truecasing(tmp_path):
+    """A command in mid-conversation."""
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    command = [*WORDTIDE, "truecase", "--lang", "en", "--state", tmp_path]
+    with subprocess.Popen(command, env=environment(), bufsize=0, **pipes) as process:
+        process.stdin.write(b"hello\n")
+        assert process.stdout.readline() == b"Hello\n"
+        yield process
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_ctrl_c_ends_quietly(truecasing):
+    truecasing.send_signal(signal.SIGINT)
+    assert (truecasing.wait(), truecasing.stderr.read()) == (130, b"")
+
+
+def test_a_closed_pipe_ends_quietly(truecasing):
+    truecasing.stdout.close()
+    truecasing.stdin.write(b"again\n")
+    assert (truecasing.wait(), truecasing.stderr.read()) == (1, b"")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["feed", "-"], "--kafka"),
+        (["feed", "--kafka", "no-port", "-"], "HOST:PORT"),
+        (["serve", "--role", "ingest"], "--kafka"),
+        (["serve", "--listen", "nowhere"], "HOST:PORT"),
+        (["serve", "--kafka-password", "secret"], "--kafka-protocol"),
+        (["learn", "no-such-file"], "no-such-file"),
+        (["learn", "--lang", "not a language", "-"], "not a language"),
+        (["learn", "--encoding", "klingon", "-"], "klingon"),
+        (["teach", "--lang", "en"], "--list"),
+    ],
+    ids=lambda value: " ".join(value) if isinstance(value, list) else "",
+)
+def test_wrong_usage_exits_with_2_and_names_the_cause(arguments, cause, tmp_path):
+    assert cause in run(*arguments, "--state", tmp_path, stdin="", status=2).stderr

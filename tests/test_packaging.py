@@ -1,0 +1,50 @@
+"""What a user gets from a wheel, away from the checkout."""
+
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from harness import environment
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """The files of a wheel that was built from an sdist."""
+    folder = tmp_path_factory.mktemp("package")
+    build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, ROOT]
+    subprocess.run(build, check=True, capture_output=True)
+    (wheel,) = folder.glob("*.whl")
+    with zipfile.ZipFile(wheel) as zipped:
+        zipped.extractall(folder / "site")
+    return folder / "site"
+
+
+def listing(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder) for path in files if "__pycache__" not in path.parts}
+
+
+def test_the_wheel_holds_the_two_packages_whole_and_nothing_else(installed):
+    packed = {path for path in listing(installed) if "dist-info" not in path.parts[0]}
+    assert packed == listing(ROOT / "models") | listing(ROOT / "stream")
+    assert Path("wordtide/py.typed") in packed
+
+
+def test_it_runs_from_another_folder_and_writes_nothing_into_its_own(installed, tmp_path):
+    def python(*arguments):
+        variables = environment(PYTHONPATH=str(installed), WORDTIDE_STATE=str(tmp_path))
+        command = [sys.executable, *arguments]
+        return subprocess.check_output(
+            command, input="we met in paris", cwd=tmp_path, env=variables, encoding="utf-8"
+        )
+
+    before = listing(installed)
+    assert python("-c", "import wordtide; print(wordtide.__file__)").startswith(str(installed))
+    assert "QuorVex" in python("-m", "wordtide_stream", "demo")
+    assert python("-m", "wordtide_stream", "truecase") == "We met in Paris"
+    assert listing(installed) == before
