@@ -62,7 +62,7 @@ class Learner(Worker):
         self._following = False
 
     def work(self) -> None:
-        Capitalizer().learn_one("Compile the kernels before the first caption needs them.")
+        _warm_up_capitalizer()
         self._watch.warm_up()
         follow(self._models, self._log, adopt=self._options.adopt_log and not self._following)
         self._following = True
@@ -147,3 +147,10 @@ class Learner(Worker):
         with self._progress:
             self._reached = self._models.position = self._metrics.position = position
             self._progress.notify_all()
+
+
+def _warm_up_capitalizer() -> None:
+    """Have the kernels compiled and loaded now, rather than while a caption waits."""
+    scratch = Capitalizer()
+    scratch.learn_one("A page from Lisbon.")
+    scratch.caption("a caption")
