@@ -1,5 +1,6 @@
-# Debian, not Alpine: fugashi and numba have no wheels for musl.
-FROM python:3.11-slim-bookworm AS build
+# Debian, not Alpine: fugashi and numba have no wheels for musl. This stage has a C compiler,
+# which eldc needs on arm64.
+FROM python:3.11-bookworm AS build
 
 WORKDIR /src
 COPY pyproject.toml README.md LICENSE ./
@@ -20,8 +21,10 @@ ENV PATH=/opt/wordtide/bin:$PATH \
     WORDTIDE_LISTEN=0.0.0.0:8765
 USER 10001
 
-# Proves the installation, and compiles the kernels into the user's cache.
-RUN wordtide demo
+# Proves the installation, and compiles the kernels into the user's cache. The demo's pages span too
+# short a time for anything to fade, so that kernel gets a run of its own.
+RUN wordtide demo \
+ && python -c "import wordtide; model = wordtide.Capitalizer(half_life_days=1); [model.learn_one('In Lisbon.', day * 86400) for day in range(5)]"
 
 VOLUME /var/lib/wordtide
 EXPOSE 8765

@@ -27,6 +27,7 @@ SWITCHES = 20
 SHUFFLES = 2
 PAGES_BEFORE = (300, 1_500)
 PAGES_AFTER = 400
+SETTLED = 10_000  # pages, after which the frozen model is copied no more
 
 
 class Stream:
@@ -95,13 +96,14 @@ def false_alarms(pages: list[Document], chance: random.Random) -> None:
 
 def in_order(name: str, pages: list[Document]) -> None:
     stream = Stream()
-    events = list(stream.events(pages))
-    recent = stream.watch.report()["languages"][LANG]["recent"]
-    print(
-        f"  {name} in order: {len(events)} events in {len(pages):,} pages; watching took "
-        f"{stream.watching / stream.learning:.1%} of the time of learning; at the end SER "
-        f"{recent['ser']:.3f}, frozen {recent['frozen_ser']:.3f}"
-    )
+    events = list(stream.events(pages[:SETTLED]))
+    learning, watching = stream.learning, stream.watching
+    events += stream.events(pages[SETTLED:])
+    print(f"  {name} in order: {len(events)} events in {len(pages):,} pages")
+    print(f"    watching took {stream.watching / stream.learning:.1%} of the time of learning")
+    if len(pages) > SETTLED:
+        share = (stream.watching - watching) / (stream.learning - learning)
+        print(f"    and {share:.1%} after page {SETTLED:,}")
 
 
 def main() -> None:

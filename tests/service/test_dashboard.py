@@ -102,7 +102,7 @@ def test_it_shows_error_drift_words_and_health(page, server):
     learning = server.metric("wordtide_slot_error_ratio", model="learning")
     assert page.each("#tiles .value")[0] == f"{learning:.1%}"
     assert page.each("#legend li") == ["Learning", "Frozen", "Drift event"]
-    assert all(n > 20 for n in page.each("#chart polyline", "node.points.length"))
+    assert all(n > 10 for n in page.each("#chart polyline", "node.points.length"))
     assert len(page.each("#chart .event")) == len(page.each("#events li")) == 1
     assert "Zorblax" in page.each("#rising bdi")
     assert "fax" in page.each("#fading bdi")

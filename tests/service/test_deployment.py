@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -121,7 +122,10 @@ def test_the_dockerfiles_commands_install_and_start_the_service(tmp_path):
 
     compiled = set(cache.rglob("*.o"))
     last = dict(steps)
-    assert compiled
+    code = "".join(path.read_text("utf-8") for path in (ROOT / "models").rglob("*.py"))
+    kernels = set(re.findall(r"^@entry\ndef (\w+)", code, re.MULTILINE))
+    assert kernels
+    assert kernels <= {path.name.partition("-")[0] for path in compiled}
     assert last["USER"] not in ("0", "root")
     assert last["VOLUME"] == env["WORDTIDE_STATE"]
 

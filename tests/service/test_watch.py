@@ -170,7 +170,7 @@ def test_history_covers_every_page_in_bounded_room():
     scores = Scores()
     for page in range(1, 5_001):
         scores.add({"slots": 10, "errors": 1 if page <= 2_560 else 3}, page * DAY)
-        assert page % 37 or scores.history()[-1]["page"] == page
+        assert (page > 300 and page % 37) or scores.history()[-1]["page"] == page
     history = scores.history()
     assert 60 <= len(history) <= 120
     assert all(p["ser"] == (0.1 if p["time"] <= 2_560 * DAY else 0.3) for p in history)

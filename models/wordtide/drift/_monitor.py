@@ -2,7 +2,6 @@
 
 import re
 import threading
-import zlib
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import asdict, dataclass
@@ -18,6 +17,7 @@ _Excerpt: TypeAlias = str | list[str]
 
 _EXCERPT_CHARACTERS = 300
 _EXCERPT_WORDS = 40
+_LARGE_PRIME = 2**31 - 1
 # The first word of a sentence says nothing of how that word is usually written.
 _INNER_WORD = re.compile(r" (?<=[\w,;] )([^\W\d_]{2,32})(?=\W)")
 
@@ -59,7 +59,7 @@ class DriftMonitor(Stateful):
         self._batch: list[_Excerpt] = []
         self._rates: dict[Signal, list[float]] = {"error": [], "unknown": []}  # of the batch
         self._recent: list[list[str]] = []
-        self._long_run: Counter[str] = Counter()  # of the pages that are no longer recent
+        self._long_run: Counter[str] = Counter()  # of every other page that is no longer recent
         self._faded_at = 0.0
         self._detector = Detector()
         self._lock = threading.Lock()
@@ -114,7 +114,7 @@ class DriftMonitor(Stateful):
         self._batch, self._rates = [], {"error": [], "unknown": []}
 
         self._recent += pages
-        self._long_run.update(chain.from_iterable(self._recent[:-_RECENT_PAGES]))
+        self._long_run.update(chain.from_iterable(self._recent[:-_RECENT_PAGES:2]))
         del self._recent[:-_RECENT_PAGES]
         age = self._clock.age
         if len(self._long_run) > _LONG_RUN_WORDS or age - self._faded_at >= _FADING_STEP_DAYS:
@@ -171,4 +171,4 @@ def _words(excerpt: _Excerpt) -> list[str]:
 
 def _somewhere(last: int) -> int:
     """Return a position from 0 to `last` that is arbitrary, yet the same on every replica."""
-    return zlib.crc32(str(last).encode()) % (last + 1) if last > 0 else 0
+    return _LARGE_PRIME % (last + 1) if last > 0 else 0

@@ -1,7 +1,6 @@
 """Sets a capitalizer against a frozen copy of its earlier self."""
 
 from bisect import bisect
-from copy import deepcopy
 from typing import TYPE_CHECKING, Any
 
 import wordtide
@@ -58,6 +57,6 @@ def _slots(score: "CaseScore", prefix: str = "") -> Tally:
 
 
 def _small_copy(model: "Capitalizer") -> "Capitalizer":
-    frozen = type(model).from_state(deepcopy(model.to_state()))
+    frozen = type(model).from_state(model.to_state())  # a capitalizer copies the arrays
     frozen.resize(min(model.capacity, _FROZEN_CAPACITY))
     return frozen

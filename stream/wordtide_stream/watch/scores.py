@@ -1,5 +1,6 @@
 """Counts of how pages scored before they were learned, and the figures that follow from them."""
 
+import math
 from collections import deque
 from collections.abc import Iterable, Mapping
 from typing import Any, Self, TypeAlias
@@ -35,11 +36,14 @@ class Scores:
         _add(period["tally"], tally)
 
     def history(self) -> list[dict[str, Any]]:
-        """Return each period's last page and time, and its figures."""
-        periods = self._periods
-        if self.pages % self._span * 2 < self._span and self.pages % self._span:
-            periods = [*periods[:-2], _joined(*periods[-2:])]  # too short to stand alone
-        return [{"page": p["page"], "time": p["time"], **figures(p["tally"])} for p in periods]
+        """Return points that each have a last page, its time, and the figures up to it."""
+        # A page or two say little, so a young stream's periods are joined, as is a short last one.
+        size = max(math.isqrt(self.pages // 2) // self._span, 1)
+        groups = [self._periods[n : n + size] for n in range(0, len(self._periods), size)]
+        if 0 < self.pages % (size * self._span) < size * self._span / 2:
+            groups[-2:] = [groups[-2] + groups[-1]]
+        points = [_joined(*group) for group in groups]
+        return [{"page": p["page"], "time": p["time"], **figures(p["tally"])} for p in points]
 
     def _open_period(self) -> None:
         periods = self._periods
@@ -117,5 +121,5 @@ def _add(result: Tally, tally: Tally) -> None:
         result[name] = result.get(name, 0) + count
 
 
-def _joined(earlier: State, later: State) -> State:
-    return {**later, "tally": total([earlier["tally"], later["tally"]])}
+def _joined(*periods: State) -> State:
+    return {**periods[-1], "tally": total(period["tally"] for period in periods)}
