@@ -1,0 +1,187 @@
+"""Measure the starter models. docs/starter-models.md has the results, and lists the corpora.
+
+python ops/benchmarks/starter.py CORPORA            everything
+python ops/benchmarks/starter.py CORPORA quality    with no learning, beside `truecase`
+python ops/benchmarks/starter.py CORPORA style      how soon a user's house style takes over
+python ops/benchmarks/starter.py CORPORA topics     the topics of Japanese pages it never saw
+python ops/benchmarks/starter.py CORPORA loading    load time, and what the first live page costs
+"""
+
+import argparse
+import gzip
+import json
+import re
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from wordtide import Capitalizer, starter
+
+NEWS = {"en": ("en_reuters_news", "2013-09-01"), "pt": ("pt_jamildo_news", "2014-10-01")}
+"""Each corpus, and the first day of its test period."""
+SPEECH = ["en_gum_spoken", "en_subtitles", "pt_rodaviva_spoken"]
+MONTHS = "fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro"
+HOUSE_STYLE = {"en": ["president", "administration"], "pt": [MONTHS, "governo", "deputado"]}
+
+WORD = re.compile(r"[^\W_]+")
+TOKEN = re.compile(r"\S+")
+STOP = re.compile(r"[.!?…:]\W*\s")
+
+Pair = tuple[str, str]  # a word as it was written, and as it was restored
+
+
+def read(path: Path) -> list[dict[str, Any]]:
+    with gzip.open(path) as file:
+        return [json.loads(line) for line in file]
+
+
+def lines_of(pages: list[dict[str, Any]]) -> list[str]:
+    return [line for page in pages for line in page["text"].splitlines() if WORD.search(line)]
+
+
+def news(corpora: Path, lang: str) -> tuple[list[dict[str, Any]], list[str]]:
+    """Return the pages before the test period, and the lines within it."""
+    name, cut = NEWS[lang]
+    pages = read(corpora / f"cased/{name}.jsonl.gz")
+    before = [page for page in pages if page["time"] < cut]
+    return before, lines_of(pages[len(before) :])
+
+
+def restore(recase: Callable[[list[str]], list[str]], lines: list[str]) -> list[Pair]:
+    lowered = [line.replace("İ", "i").lower() for line in lines]  # İ would become two characters
+    return list(zip(lines, recase(lowered), strict=True))
+
+
+def words(lines: list[Pair], unit: re.Pattern[str] = WORD, inner: bool = False) -> Iterator[Pair]:
+    """`inner` leaves out the first word of each sentence."""
+    for written, restored in lines:
+        end = 0
+        for word in unit.finditer(written):
+            if not inner or (end and not STOP.search(written, end, word.start())):
+                yield word[0], restored[word.start() : word.end()]
+            end = word.end()
+
+
+def rates(pairs: Iterator[Pair]) -> tuple[float, float]:
+    """Return F1 and the slot error rate. A slot is a word that has a capital."""
+    slots = guessed = right = errors = 0
+    for written, restored in pairs:
+        slots += written != written.lower()
+        guessed += restored != restored.lower()
+        right += written == restored != written.lower()
+        errors += written != restored
+    return 2 * right / (slots + guessed), errors / slots
+
+
+def peer() -> Callable[[list[str]], list[str]]:
+    """The `truecase` package, given Treebank tokens as it expects, with its capitals put back."""
+    from nltk.tokenize import NLTKWordTokenizer
+    from truecase import get_truecaser
+
+    caser, tokenizer = get_truecaser(), NLTKWordTokenizer()
+
+    def recase(sentence: str) -> str:
+        tokens = [token for token in tokenizer.tokenize(sentence) if token in sentence]
+        cased, at = list(sentence), 0
+        for token, form in zip(tokens, caser.get_true_case_from_tokens(tokens), strict=True):
+            if (start := sentence.find(token, at)) >= 0 and len(form) == len(token):
+                at = start + len(token)
+                cased[start:at] = form
+        return WORD.sub(lambda word: word[0][0].upper() + word[0][1:], "".join(cased), count=1)
+
+    boundary = re.compile(r"(?:(?<=\w{3}[.!?] )|(?<=[\w ]{3} [.!?] ))")
+    return lambda lines: ["".join(map(recase, boundary.split(line))) for line in lines]
+
+
+def quality(corpora: Path) -> None:
+    tests = {"en_wikipedia": (corpora / "wiki/test.txt").read_text("utf-8").splitlines()}
+    tests |= {NEWS[lang][0]: news(corpora, lang)[1] for lang in NEWS}
+    tests |= {name: lines_of(read(corpora / f"cased/{name}.jsonl.gz")) for name in SPEECH}
+    truecase = peer()
+    print("| Test | System | F1, all words | F1, tokens | Inner SER |")
+    for name, lines in sorted(tests.items()):
+        systems = {"starter": starter.capitalizer(name[:2]).predict_many}
+        for system, recase in (
+            systems | ({"truecase": truecase} if name[:2] == "en" else {})
+        ).items():
+            restored = restore(recase, lines)
+            by_word, by_token = (rates(words(restored, unit))[0] for unit in (WORD, TOKEN))
+            _, ser = rates(words(restored, inner=True))
+            print(f"| {name} | {system} | {by_word:.4f} | {by_token:.4f} | {ser:.4f} |")
+
+
+def style(corpora: Path) -> None:
+    """Learn the last pages before the test period. Show how often telltale words get a capital."""
+    for lang, telltales in HOUSE_STYLE.items():
+        pages, lines = news(corpora, lang)
+        print(f"| {lang} | Inner SER | {' | '.join(group.split()[0] for group in telltales)} |")
+        _print_style("as written", [(line, line) for line in lines], telltales)
+        for count in 0, 100, 300, 1000:
+            for name, model in ("starter", starter.capitalizer(lang)), ("blank", Capitalizer()):
+                for page in pages[len(pages) - count :]:
+                    model.learn_one(page["text"], datetime.fromisoformat(page["time"]))
+                _print_style(f"{name} + {count}", restore(model.predict_many, lines), telltales)
+
+
+def _print_style(name: str, lines: list[Pair], telltales: list[str]) -> None:
+    inner = list(words(lines, inner=True))
+    uses, shares = Counter(restored for _, restored in inner), []
+    for group in telltales:
+        small = sum(uses[word] for word in group.split())
+        capital = sum(uses[word.capitalize()] for word in group.split())
+        shares.append(f"{capital / (small + capital):.0%}")
+    print(f"| {name} | {rates(iter(inner))[1]:.3f} | {' | '.join(shares)} |")
+
+
+def topics(corpora: Path) -> None:
+    """Then teach it livedoor's nine topics, to see that a user's own fit beside the starter's."""
+    chooser = starter.chooser()
+    for name in "livedoor", "diet_excerpts", "bsd":
+        found: dict[str, Counter[str | None]] = {}
+        for page in read(corpora / f"ja/{name}.jsonl.gz")[:: 1 if name == "bsd" else 8]:
+            topic = page["topic"] if name == "diet_excerpts" else "all"
+            found.setdefault(topic, Counter())[chooser.classify(page["text"]).topic] += 1
+        for topic, guesses in sorted(found.items()):
+            shares = (f"{guesses[t] / guesses.total():.0%} {t}" for t in [*chooser.topics, None])
+            print(f"{name}, {topic}, {guesses.total()} pages: {', '.join(shares)}")
+
+    pages = read(corpora / "ja/livedoor.jsonl.gz")
+    for name, model in ("starter", chooser), ("blank", type(chooser)()):
+        for page in pages[::16]:
+            model.learn_one(page["text"], topic=page["topic"])
+        right = [model.classify(page["text"]).topic == page["topic"] for page in pages[7::16]]
+        print(f"{name} + {len(pages[::16])} livedoor pages: accuracy {sum(right) / len(right):.3f}")
+
+
+def loading(corpora: Path) -> None:
+    for lang in starter.LANGUAGES:
+        load = starter.chooser if lang == "ja" else partial(starter.capitalizer, lang)
+        size = load().size  # and the imports are done
+        start = time.process_time()
+        load()
+        print(f"{lang}: {size:,} records, loaded in {time.process_time() - start:.2f} s of CPU")
+
+    lines = (corpora / "wiki/test.txt").read_text("utf-8").splitlines()
+    model = starter.capitalizer("en", half_life_days=30)
+    before = rates(words(restore(model.predict_many, lines)))[0]
+    model.learn_one("The first page comes from Lisbon.", datetime(2040, 1, 1))
+    after = rates(words(restore(model.predict_many, lines)))[0]
+    print(
+        f"F1 before and after a page of 2040, at a half-life of 30 days: {before:.4f}, {after:.4f}"
+    )
+
+
+if __name__ == "__main__":
+    by_name = {measure.__name__: measure for measure in (quality, style, topics, loading)}
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("corpora", type=Path, help="the folder that holds cased/, ja/ and wiki/")
+    parser.add_argument("measure", nargs="?", choices=by_name)
+    given = parser.parse_args()
+    for name in [given.measure] if given.measure else by_name:
+        by_name[name](given.corpora)

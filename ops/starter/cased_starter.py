@@ -1,0 +1,123 @@
+"""Trains a starter capitalizer: primed from word lists, taught by text, averaged and pruned.
+
+This works on the capitalizer's tables directly, so it changes whenever their layout does.
+"""
+
+import copy
+import hashlib
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from word_lists import Hints
+
+from wordtide.casing import Capitalizer
+from wordtide.casing._alphabet import encode
+from wordtide.casing._features import PAPER_EVENTS
+from wordtide.casing._lexicon import ENTRY, FAINTEST_COUNT, remember
+from wordtide.casing._maxent import UNIT, WEIGHTS
+from wordtide.casing._native import Records
+from wordtide.casing._table import WAYS, Table
+from wordtide.casing._tagger import MEMORY_SIZE, STEP, tag
+from wordtide.casing._words import CONTEXT, LOOKAHEAD, MIXED, scan
+from wordtide.state import State
+
+_WORD_SLOTS, _EVENT_SLOTS = 450_000, 3_150_000  # those of the default capacity
+_PHRASE_WEIGHT = 0.3
+_MOST_SQUARES = 320  # of AdaGrad's sum: the lower, the faster later text moves a weight
+_WEIGHT_STEP = 64  # weights are rounded to this many UNITs, which halves their size on disk
+
+
+def train(hints: Hints, first: Iterable[str], last: Sequence[str], runs: int, events: int) -> State:
+    """Learn the `first` pages once. Then learn the `last` in several orders, and take the mean."""
+    state = Capitalizer().to_state()
+    state["lexicon"] = _table(_entries(hints.spellings), _WORD_SLOTS)
+    state["weights"] = _table(_bigrams(hints.phrases), _EVENT_SLOTS)
+    start = _learn(state, first)
+    ends = [_learn(copy.deepcopy(start), _shuffled(last, run)) for run in range(runs)]
+    weights = _strongest(_mean([_held(end["weights"]) for end in ends]), events)
+    return Capitalizer().to_state() | {
+        "lexicon": _table(_rounded(_held(ends[0]["lexicon"])), _WORD_SLOTS),
+        "weights": _table(weights, 2 * events),
+    }
+
+
+def _learn(state: State, pages: Iterable[str]) -> State:
+    """Learn pages without dates, so that the clock never starts, and stay open to the next ones."""
+    model = Capitalizer.from_state(state)
+    for page in pages:
+        model.learn_one(page)
+    state = model.to_state()
+    squares = state["weights"]["records"]["extra"]
+    np.minimum(squares, _MOST_SQUARES, out=squares)
+    return state
+
+
+def _shuffled(pages: Sequence[str], seed: int) -> list[str]:
+    return sorted(pages, key=lambda page: hashlib.sha256(f"{seed}{page}".encode()).digest())
+
+
+def _entries(spellings: dict[str, float]) -> Records:
+    """Return lexicon entries with no history, by which the model tells them from words it saw."""
+    rarest_first = sorted(spellings, key=spellings.__getitem__)
+    words = scan(encode(" ".join(rarest_first)))[CONTEXT:-LOOKAHEAD]
+    keys, rows = np.unique(words["hash"] >> 32, return_inverse=True)
+    entries = np.zeros(len(keys), ENTRY)
+    entries["key"] = keys
+    np.add.at(entries["values"], (rows, words["written"]), sorted(spellings.values()))
+    mixed = words["written"] == MIXED
+    entries["extra"][rows[mixed]] = words["capitals"][mixed] & 0x7FFFFFFF  # the commonest is last
+    entries["votes"][rows[mixed]] = 1
+    return entries
+
+
+def _bigrams(phrases: list[str]) -> Records:
+    """Return the bigram events inside some phrases, each as if it had been seen once."""
+    words = scan(encode("\n".join(phrases)), lines=True)
+    steps, memory = np.zeros(len(words), STEP), np.zeros(MEMORY_SIZE, np.int32)
+    tables = Table(ENTRY).records, Table(WEIGHTS).records
+    tag(words, CONTEXT, len(words) - LOOKAHEAD, steps[CONTEXT:], memory, *tables, PAPER_EVENTS, 1)
+    left = np.flatnonzero(words["cased"][:-1] & words["cased"][1:])
+    keys, at = np.unique([steps["keys"][left, 2], steps["keys"][left + 1, 1]], return_index=True)
+    cases = words["written"][np.concatenate([left, left + 1])[at]]
+    bigrams = np.zeros(len(keys), WEIGHTS)
+    bigrams["key"] = keys
+    bigrams["history"] = [remember(0, case) for case in cases.tolist()]
+    bigrams["values"][np.arange(len(keys)), cases] = _PHRASE_WEIGHT / UNIT
+    return bigrams
+
+
+def _mean(runs: list[Records]) -> Records:
+    records = np.concatenate(runs)
+    _, first, rows = np.unique(records["key"], return_index=True, return_inverse=True)
+    mean: Records = records[first]
+    for case, column in enumerate(records["values"].T):
+        mean["values"][:, case] = np.bincount(rows, column) / len(runs)
+    return mean
+
+
+def _strongest(weights: Records, limit: int) -> Records:
+    strength = np.abs(weights["values"]).sum(axis=1)
+    kept: Records = weights[np.argsort(-strength, kind="stable")[:limit]]
+    most = np.iinfo(np.int16).max // _WEIGHT_STEP
+    kept["values"] = np.rint(kept["values"] / _WEIGHT_STEP).clip(-most, most) * _WEIGHT_STEP
+    kept["used"] = 0
+    return kept
+
+
+def _rounded(entries: Records) -> Records:
+    fractions, exponents = np.frexp(entries["values"] * (entries["values"] >= FAINTEST_COUNT))
+    entries["values"] = np.ldexp(np.rint(fractions * 16) / 16, exponents)
+    entries["page"] = entries["used"] = 0
+    return entries
+
+
+def _held(table: State) -> Records:
+    records: Records = table["records"][table["records"]["key"] != 0]
+    return records
+
+
+def _table(records: Records, slots: int) -> State:
+    """Put each record in its bucket. A table rehashes whenever its size changes."""
+    spare = np.zeros(WAYS - len(records) % WAYS + slots, records.dtype)
+    heap = {"records": np.concatenate([records, spare]), "dropped": 0}
+    return Table.from_state(heap, records.dtype).fitted(slots).to_state() | {"dropped": 0}
