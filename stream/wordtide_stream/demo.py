@@ -15,6 +15,7 @@ _CAPTIONS = {
     "en": "on monday the quorvex plant in lisbon hired 200 people",
     "pt": "a lumitejo abriu uma fábrica em lisboa",
 }
+_DRIFT_COLUMNS = ("slot error", "if frozen", "unknown words", "vocabulary shift")
 _SENTENCE = "当該会社は広い土地を有する。友達もよく使う。"
 
 
@@ -52,7 +53,7 @@ def tour(service: Service) -> Iterator[str]:
             f"{w['surface']} {w['p_inappropriate']:.2f}" for w in listed
         )
 
-    yield _heading("Drift     slot error  unknown words  rising")
+    yield _heading(f"Drift   {'  '.join(_DRIFT_COLUMNS)}  rising")
     for lang, report in watch.report()["languages"].items():
         yield _drift(lang, report)
 
@@ -62,7 +63,16 @@ def _heading(text: str) -> str:
 
 
 def _drift(lang: str, report: dict[str, Any]) -> str:
-    recent, shift = report["recent"], report["shift"]
-    error = f"{recent['ser']:.2f}" if "ser" in recent else "-"
-    rising = ", ".join(entry["word"] for entry in shift["rising"][:4]) if shift else ""
-    return f"  {lang:8}{error:12}{recent['unknown']:<15.0%}{rising}".rstrip()
+    recent, shift = report["recent"], report["shift"] or {}
+    figures = [
+        recent.get("ser"),
+        recent.get("frozen_ser"),
+        recent["unknown"],
+        shift.get("distance"),
+    ]
+    cells = [
+        ("-" if figure is None else f"{figure:.2f}").ljust(len(title) + 2)
+        for figure, title in zip(figures, _DRIFT_COLUMNS, strict=True)
+    ]
+    rising = ", ".join(entry["word"] for entry in shift.get("rising", [])[:3])
+    return f"  {lang:6}{''.join(cells)}{rising}".rstrip()

@@ -1,13 +1,14 @@
 """Takes pages and feedback straight into the log, for HTTP and the demo."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from wordtide_stream import limits
+from wordtide_stream.isolation import Preparer
 from wordtide_stream.log import Log, records
 from wordtide_stream.log.records import Record
 from wordtide_stream.messages import Receipt
 from wordtide_stream.metrics import Metrics
-from wordtide_stream.rejection import Reason, RejectedError, SkippedError, contained
+from wordtide_stream.rejection import Reason, RejectedError, SkippedError
 from wordtide_stream.replica.learner import Learner
 
 _LEARNING_SECONDS = 1.0
@@ -22,7 +23,7 @@ class Intake:
     def __init__(
         self,
         log: Log,
-        preparers: Mapping[str, Callable[[bytes], Record]],
+        preparers: Mapping[str, Preparer],
         learner: Learner | None,
         metrics: Metrics,
     ) -> None:
@@ -49,8 +50,10 @@ class Intake:
                 Reason.OVER_LIMIT,
                 f"{limits.BACKLOG_RECORDS:,} records are waiting to be learned: send this later",
             )
-        with contained():
-            return self._preparers[topic](message)
+        (outcome,) = self._preparers[topic]([message])
+        if isinstance(outcome, RejectedError):
+            raise outcome
+        return outcome
 
 
 def _receipt(position: int | None, refusal: RejectedError | None) -> Receipt:

@@ -12,7 +12,7 @@ from typing import TypeAlias
 
 from wordtide_stream.files import FilePage
 from wordtide_stream.log.records import Document
-from wordtide_stream.rejection import RejectedError, contained
+from wordtide_stream.rejection import RejectedError, attempt
 
 Prepare: TypeAlias = Callable[[bytes], Document]
 Prepared: TypeAlias = tuple[str, Document | RejectedError]
@@ -69,11 +69,7 @@ def _prepare_chunk(chunk: list[FilePage], prepare: Prepare) -> list[Prepared]:
 def _prepare_one(page: FilePage, prepare: Prepare) -> Prepared:
     if isinstance(page.message, RejectedError):
         return page.where, page.message
-    try:
-        with contained():
-            return page.where, prepare(page.message)
-    except RejectedError as error:
-        return page.where, error
+    return page.where, attempt(prepare, page.message)
 
 
 def _follow_parent() -> None:

@@ -1,11 +1,15 @@
 """Why a message was not used. The reasons are a closed set, so they can label metrics."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from enum import StrEnum
+from typing import TypeVar
 
 from wordtide import WordtideError
+
+_Message = TypeVar("_Message")
+_Result = TypeVar("_Result")
 
 
 class Reason(StrEnum):
@@ -48,3 +52,12 @@ def contained() -> Iterator[None]:
     except Exception as error:
         logging.getLogger(__name__).exception("a message brought out a fault in wordtide")
         raise RejectedError(Reason.INTERNAL, f"a fault in wordtide: {error!r:.300}") from error
+
+
+def attempt(use: Callable[[_Message], _Result], message: _Message) -> _Result | RejectedError:
+    """Return what a function makes of a message, or why it could not."""
+    try:
+        with contained():
+            return use(message)
+    except RejectedError as error:
+        return error

@@ -18,9 +18,9 @@ from wordtide_stream.broker.probe import Probe
 from wordtide_stream.broker.responder import Responder
 from wordtide_stream.broker.settings import KafkaSettings
 from wordtide_stream.intake import Intake
+from wordtide_stream.isolation import Isolated, Preparer, prepare_each
 from wordtide_stream.log import Log
 from wordtide_stream.log.kafka import KafkaLog
-from wordtide_stream.log.records import Record
 from wordtide_stream.log.sqlite import SqliteLog
 from wordtide_stream.metrics import Metrics
 from wordtide_stream.replica.desk import Desk
@@ -148,11 +148,10 @@ class Service:
             ]
 
     def _add_ingest(self) -> None:
-        preparers: dict[str, Callable[[bytes], Record]] = {
-            "pages": partial(
-                ingest.prepare, lang=self._settings.lang, only=self._settings.languages
-            ),
-            "feedback": feedback.prepare,
+        pages = partial(ingest.prepare, lang=self._settings.lang, only=self._settings.languages)
+        preparers: dict[str, Preparer] = {
+            "pages": Isolated(pages),
+            "feedback": partial(prepare_each, feedback.prepare),
         }
         self.intake = Intake(self._log, preparers, self._learner, self.metrics)
         if self._cluster:

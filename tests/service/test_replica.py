@@ -59,7 +59,7 @@ def test_a_language_past_the_limit_is_refused_and_changes_nothing():
 
 def test_pages_are_refused_while_the_backlog_is_full_but_feedback_is_not(tmp_path):
     log, metrics = SqliteLog(tmp_path / "log.sqlite"), Metrics(list)
-    preparers = dict.fromkeys(["pages", "feedback"], lambda _: Spelling("en", "QuorVex"))
+    preparers = dict.fromkeys(["pages", "feedback"], lambda _: [Spelling("en", "QuorVex")])
     intake = Intake(log, preparers, None, metrics)
     metrics.lag["log"] = limits.BACKLOG_RECORDS
     with pytest.raises(RejectedError, match="send this later"):

@@ -39,8 +39,9 @@ def connect(kind: type, options: dict[str, Any]) -> Any:
             opened.close()
         if isinstance(failure.cause, errors.SaslAuthenticationFailedError):
             raise failure.cause from error
+        address, cause = options["bootstrap_servers"], failure.cause or error
         raise UnavailableError(
-            f"cannot connect to Kafka at {options['bootstrap_servers']} ({failure.cause or error}): "
+            f"cannot connect to Kafka at {address} ({cause}): "
             "check the address, the protocol and any password"
         ) from error
     finally:

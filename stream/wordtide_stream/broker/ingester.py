@@ -3,7 +3,7 @@
 import threading
 import time
 import uuid
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from typing import TypeAlias
 
@@ -13,10 +13,10 @@ from kafka.consumer.fetcher import ConsumerRecord
 from wordtide_stream.broker.cluster import DELIVERY_SECONDS, Cluster
 from wordtide_stream.broker.member import Member, offsets_after
 from wordtide_stream.broker.outbox import Outbox, source_of
+from wordtide_stream.isolation import Outcome, Preparer
 from wordtide_stream.log import records
-from wordtide_stream.log.records import Record
 from wordtide_stream.metrics import Metrics
-from wordtide_stream.rejection import RejectedError, SkippedError, contained
+from wordtide_stream.rejection import RejectedError, SkippedError
 from wordtide_stream.workers import Worker, within
 
 _Prepared: TypeAlias = list[tuple[ConsumerRecord, bytes | RejectedError]]
@@ -35,7 +35,7 @@ class Ingester(Worker):
     def __init__(
         self,
         cluster: Cluster,
-        preparers: Mapping[str, Callable[[bytes], Record]],
+        preparers: Mapping[str, Preparer],
         metrics: Metrics,
         stopping: threading.Event,
     ) -> None:
@@ -64,7 +64,7 @@ class Ingester(Worker):
     def _ingest(self, batch: list[ConsumerRecord], member: Member, outbox: Outbox) -> None:
         generation = member.consumer.group_metadata()  # the broker refuses it if we are replaced
         start = time.perf_counter()
-        prepared = [(message, self._prepare(message)) for message in batch]
+        prepared = self._prepare(batch)
         affordable = len(batch) * _BATCH_SECONDS / (time.perf_counter() - start)
         self._batch_size = int(min(affordable + 1, 4 * self._batch_size, _BATCH_MESSAGES))
         within(DELIVERY_SECONDS, "a commit", partial(_commit, prepared, generation, outbox))
@@ -74,11 +74,19 @@ class Ingester(Worker):
             elif self._topics[message.topic] == "pages":
                 self._metrics.pages_ingested.inc()
 
-    def _prepare(self, message: ConsumerRecord) -> bytes | RejectedError:
+    def _prepare(self, batch: list[ConsumerRecord]) -> _Prepared:
+        prepared: _Prepared = []
+        for name, topic in self._topics.items():
+            if messages := [message for message in batch if message.topic == name]:
+                outcomes = self._preparers[topic]([message.value or b"" for message in messages])
+                prepared += zip(messages, map(self._encode, messages, outcomes), strict=True)
+        return prepared
+
+    def _encode(self, message: ConsumerRecord, outcome: Outcome) -> bytes | RejectedError:
+        if isinstance(outcome, RejectedError):
+            return outcome
         try:
-            with contained():
-                record = self._preparers[self._topics[message.topic]](message.value or b"")
-                encoded = records.encode(msgspec.structs.replace(record, source=source_of(message)))
+            encoded = records.encode(msgspec.structs.replace(outcome, source=source_of(message)))
             self._cluster.check_fits("log", len(encoded))
         except RejectedError as error:
             return error

@@ -9,7 +9,7 @@ import click
 
 from wordtide_stream.cli import options
 from wordtide_stream.cli.tally import Tally
-from wordtide_stream.rejection import RejectedError, contained
+from wordtide_stream.rejection import RejectedError, attempt
 
 
 @click.command("learn")
@@ -52,14 +52,12 @@ def command(
             if isinstance(page, RejectedError):
                 tally.refuse(where, page)
                 continue
-            try:
-                with contained():
-                    score = folder.models.learn(page)
-            except RejectedError as error:
-                tally.refuse(where, error)
-            else:
+            score = attempt(folder.models.learn, page)
+            if isinstance(score, RejectedError):
+                tally.refuse(where, score)
+            elif score is not None:
                 tally.use()
-                words[page.lang] += score.words if score else 0
+                words[page.lang] += score.words
         if tally:
             folder.save(folder.drift)
     by_language = ", ".join(f"{code}: {count:,} words" for code, count in words.items())

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import asdict
+from functools import cached_property
 from typing import TYPE_CHECKING, Self, TypeAlias
 
 import wordtide
@@ -74,9 +75,12 @@ class Models:
 
     @property
     def chooser(self) -> "LexicalChooser":
-        if self._chooser is None:
-            self._chooser = wordtide.LexicalChooser(**self.settings.chooser)
-        return self._chooser
+        return self._chooser or self._untaught_chooser
+
+    @cached_property
+    def _untaught_chooser(self) -> "LexicalChooser":
+        """Answers until the first Japanese record arrives."""
+        return wordtide.LexicalChooser(**self.settings.chooser)
 
     def model(self, lang: str) -> "Capitalizer | LexicalChooser":
         return self.chooser if lang == JAPANESE else self.capitalizer(lang)
@@ -142,7 +146,9 @@ class Models:
                 f"{lang!r} would be one language more than the {limits.LANGUAGES} that a state "
                 "holds: name the ones you want with --languages",
             )
-        if lang != JAPANESE and self._holds(lang):
+        if lang == JAPANESE and self._holds(lang):
+            self._chooser = wordtide.LexicalChooser(**self.settings.chooser)
+        elif self._holds(lang):
             self._capitalizers[lang] = wordtide.Capitalizer(**self.settings.capitalizer)
         self.pages = {**self.pages, lang: 0}  # a new dictionary, as others may be reading the old
 

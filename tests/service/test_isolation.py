@@ -1,0 +1,31 @@
+"""A page that crashes or hangs the code that reads it costs only that page."""
+
+import os
+import signal
+import time
+
+from wordtide_stream.isolation import Isolated
+from wordtide_stream.rejection import Reason, RejectedError
+
+# The child has to import what it runs, so it is given Python to evaluate.
+CRASH = b"__import__('os')._exit(139)"
+HANG = b"__import__('time').sleep(600)"
+PID = b"__import__('os').getpid()"
+
+
+def test_only_the_guilty_messages_are_rejected():
+    prepare = Isolated(eval, seconds=2)
+    first, crashed, raised, hung, last = prepare([b"1", CRASH, b"1 / 0", HANG, b"5"])
+    assert (first, last) == (1, 5)
+    for outcome, cause in [(crashed, "crashed"), (raised, "ZeroDivision"), (hung, "over 2 s")]:
+        assert isinstance(outcome, RejectedError)
+        assert (outcome.reason, cause in outcome.detail) == (Reason.INTERNAL, True)
+
+
+def test_no_message_is_blamed_for_a_child_that_was_killed():
+    prepare = Isolated(eval)
+    (child,) = prepare([PID])
+    assert child != os.getpid()
+    os.kill(child, signal.SIGTERM)
+    time.sleep(0.1)
+    assert prepare([b"1"]) == [1]
