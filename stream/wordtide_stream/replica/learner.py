@@ -151,6 +151,7 @@ class Learner(Worker):
 
 def _warm_up_capitalizer() -> None:
     """Have the kernels compiled and loaded now, rather than while a caption waits."""
-    scratch = Capitalizer()
-    scratch.learn_one("A page from Lisbon.")
+    scratch = Capitalizer(half_life_days=1)
+    for day in range(3):  # long enough for something to fade
+        scratch.learn_one("A page from Lisbon.", day * 86_400)
     scratch.caption("a caption")
