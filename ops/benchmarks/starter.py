@@ -29,6 +29,7 @@ HOUSE_STYLE = {"en": ["president", "administration"], "pt": [MONTHS, "governo", 
 
 WORD = re.compile(r"[^\W_]+")
 TOKEN = re.compile(r"\S+")
+PEER_TOKEN = re.compile(r"(?:\w\.){2,}|n't|'(?:s|re|ve|ll|d|m)\b|\w+(?=n't)|\w+|\S")
 STOP = re.compile(r"[.!?…:]\W*\s")
 
 Pair = tuple[str, str]  # a word as it was written, and as it was restored
@@ -78,23 +79,20 @@ def rates(pairs: Iterator[Pair]) -> tuple[float, float]:
 
 
 def peer() -> Callable[[list[str]], list[str]]:
-    """The `truecase` package, given Treebank tokens as it expects, with its capitals put back."""
-    from nltk.tokenize import NLTKWordTokenizer
+    """The `truecase` package, on tokens cut by a pattern so that nothing but case changes."""
     from truecase import get_truecaser
 
-    caser, tokenizer = get_truecaser(), NLTKWordTokenizer()
+    caser = get_truecaser()
 
-    def recase(sentence: str) -> str:
-        tokens = [token for token in tokenizer.tokenize(sentence) if token in sentence]
-        cased, at = list(sentence), 0
-        for token, form in zip(tokens, caser.get_true_case_from_tokens(tokens), strict=True):
-            if (start := sentence.find(token, at)) >= 0 and len(form) == len(token):
-                at = start + len(token)
-                cased[start:at] = form
-        return WORD.sub(lambda word: word[0][0].upper() + word[0][1:], "".join(cased), count=1)
+    def recase(line: str) -> str:
+        tokens = PEER_TOKEN.findall(line)
+        forms = iter(caser.get_true_case_from_tokens(tokens))
+        line = PEER_TOKEN.sub(
+            lambda old: new if len(new := next(forms)) == len(old[0]) else old[0], line
+        )
+        return re.sub(r"(^\W*|\w\w ?[.!?]\W*\s\W*)(\w)", lambda at: at[1] + at[2].upper(), line)
 
-    boundary = re.compile(r"(?:(?<=\w{3}[.!?] )|(?<=[\w ]{3} [.!?] ))")
-    return lambda lines: ["".join(map(recase, boundary.split(line))) for line in lines]
+    return lambda lines: list(map(recase, lines))
 
 
 def quality(corpora: Path) -> None:

@@ -16,7 +16,6 @@ from typing import TypeVar
 import cased_starter
 import japanese_starter
 import word_lists
-
 from wordtide.starter import _packing
 from wordtide.state import State, digest
 
@@ -31,9 +30,15 @@ _JAPANESE = {  # corpus: its topic if it has but one, and one page in how many i
     "medical_reports": ("health", 1),
     "multiparty_chat": (None, 1),
     "ordinances": (None, 2),
-    "realpersonachat": (None, 2),
+    "realpersonachat": (None, 3),
     "wikinews": (None, 1),
     "wikipedia_jaquad": (None, 2),
+}
+_JAPANESE_SENTENCES = {  # corpus: one page in how many gives sentences, and how many
+    "realpersonachat": (9, 4),
+    "wikinews": (2, 4),
+    "wikipedia_jaquad": (2, 40),
+    "wikipedia_kyoto": (2, 4),
 }
 
 
@@ -64,6 +69,11 @@ def japanese(corpora: Path) -> State:
         [(text, topic) for text in _texts(corpora / f"ja/{name}.jsonl.gz")[::step]]
         for name, (topic, step) in _JAPANESE.items()
     ]
+    # Requests are short, and it takes short pages to learn that 右 alone is not radiology.
+    for name, (step, count) in _JAPANESE_SENTENCES.items():
+        texts = _texts(corpora / f"ja/{name}.jsonl.gz")[1::step]
+        sentences = (re.findall("[^。\n]{10,}。?", text)[1 : count + 1] for text in texts)
+        sources.append([(sentence, None) for some in sentences for sentence in some])
     return japanese_starter.train(_interleaved(sources))
 
 

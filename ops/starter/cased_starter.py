@@ -8,8 +8,8 @@ import hashlib
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from word_lists import Hints
 
+from word_lists import Hints
 from wordtide.casing import Capitalizer
 from wordtide.casing._alphabet import encode
 from wordtide.casing._features import PAPER_EVENTS

@@ -72,7 +72,7 @@ def _discounted(lang: str, limit: int, careless: float, initial: float) -> dict[
     """
     commonest = sorted(_by_word(lang).items(), key=lambda item: -sum(item[1].values()))[:limit]
     rarest = sum(commonest[-1][1].values())
-    spellings = {}
+    spellings: dict[str, float] = {}
     for word, uses in commonest:
         total, small = sum(uses.values()), uses.get(word, 0.0)
         noise = {word.capitalize(): initial * small, word: careless * (total - small)}
