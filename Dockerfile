@@ -21,10 +21,8 @@ ENV PATH=/opt/wordtide/bin:$PATH \
     WORDTIDE_LISTEN=0.0.0.0:8765
 USER 10001
 
-# Proves the installation, and compiles the kernels into the user's cache. The demo's pages span too
-# short a time for anything to fade, so that kernel gets a run of its own.
-RUN wordtide demo \
- && python -c "import wordtide; model = wordtide.Capitalizer(half_life_days=1); [model.learn_one('In Lisbon.', day * 86400) for day in range(5)]"
+# Proves the installation, and compiles the kernels into the user's cache.
+RUN wordtide demo
 
 VOLUME /var/lib/wordtide
 EXPOSE 8765
