@@ -10,7 +10,7 @@ import numpy as np
 
 from wordtide._clock import EventClock, Time
 from wordtide.japanese._analysis import Analysis, StyleRule, analyze
-from wordtide.japanese._counts import EVERY_TOPIC, Counts
+from wordtide.japanese._counts import EVERY_TOPIC, SPOKEN, WRITTEN, Counts
 from wordtide.japanese._decision import Method, Rule, features, fit
 from wordtide.japanese._evidence import Estimates, Tallies, estimate
 from wordtide.japanese._judge import Judge, Opinion
@@ -220,7 +220,8 @@ class LexicalChooser(Stateful):
         self._rule = self._rule or self._fit()
         tallies = self._tally([token.lemma for token in tokens], [topic] * len(tokens))
         # Pages are not searched for words such as その, so their silence is no evidence.
-        tallies.totals[[token.kind not in CONTENT for token in tokens]] = 0
+        uncounted = [token.kind not in CONTENT for token in tokens]
+        tallies.totals[uncounted] = tallies.topic_totals[uncounted] = 0
         found = self._estimate(tallies)
         log_odds = self._rule(features(self._settings.method, found))
         return [_opinion(token, log_odds[at], found, at) for at, token in enumerate(tokens)]
@@ -273,13 +274,21 @@ def _read_candidates(candidates: Mapping[str, Sequence[str]]) -> dict[str, Seque
 
 
 def _opinion(token: Token, log_odds: float, found: Estimates, at: int) -> Opinion:
-    written, spoken = found.written[at], found.spoken[at]
-    topical = bool(found.adapted[at])
-    p_written, p_spoken, ratio = (float(f"{x:.4g}") for x in (written, spoken, spoken / written))
-    counts = found.counts[at].round(1).tolist()
     evidence = Evidence(
-        token.form, p_written, p_spoken, ratio, topical, "topic" if topical else "global", *counts
+        word=token.form,
+        p_written=_rounded(found.written[at]),
+        p_spoken=_rounded(found.spoken[at]),
+        ratio=_rounded(found.spoken[at] / found.written[at]),
+        topical=bool(found.adapted[at]),
+        counts="topic" if found.adapted[at] else "global",
+        written=_rounded(found.counts[at, WRITTEN]),
+        spoken=_rounded(found.counts[at, SPOKEN]),
+        affinity=_rounded(found.affinity[at]),
     )
     if log_odds > 0 and not token.known:  # rare and not in the dictionary: it may well be a name
         return Opinion(0.0, True, evidence)
     return Opinion(float(log_odds), bool(found.thin[at]), evidence)
+
+
+def _rounded(value: float) -> float:
+    return float(f"{value:.4g}")

@@ -29,6 +29,7 @@ def features(method: Method, words: Estimates) -> Floats:
             written,
             spoken,
             np.maximum(written - spoken - _LOPSIDED, 0),
+            np.maximum(np.log(words.affinity), 0),  # an audience knows its own jargon
             np.log(words.prior.share_of_sound),
             words.prior.literary_verb,
         ]

@@ -13,8 +13,7 @@ Adaptation: TypeAlias = Literal["topical", "all", "none"]
 """Which words use their topic's counts: section 6.4 of the paper, its method, its baseline."""
 
 _CRITICAL = 3.841  # chi-squared with one degree of freedom, at 5%
-_PRIOR_WORDS = 1e7  # how many words of the stream the prior is worth
-_GLOBAL_WORDS = 3e6  # how many words of a topic the global probability is worth
+_WORTH = 1e7  # how many counted words it takes to outweigh the broader estimate
 _ENOUGH = 5  # occurrences
 
 
@@ -36,6 +35,13 @@ class Tallies:
         both = likelier & significant
         return both[:, WRITTEN] & both[:, SPOKEN]
 
+    def affinity(self) -> Floats:
+        """How many times commoner a word is in its topic than overall, on pages of any style."""
+        share = self.topic_totals.sum(axis=1) / np.maximum(self.totals.sum(axis=1), 1)
+        expected = share * self.counts.sum(axis=1)
+        ratios: Floats = (self.topic_counts.sum(axis=1) + 1) / (expected + 1)
+        return ratios
+
 
 @dataclass(frozen=True)
 class Estimates:
@@ -43,6 +49,7 @@ class Estimates:
 
     written: Floats
     spoken: Floats
+    affinity: Floats
     prior: Prior
     adapted: Flags
     counts: Floats
@@ -61,15 +68,14 @@ def estimate(tallies: Tallies, adaptation: Adaptation, *, with_prior: bool) -> E
     prior = tallies.prior
     seen = counts.sum(axis=1)
     if with_prior:
-        overall = _shrink(
-            tallies.counts[:, :2], tallies.totals[:, :2], prior.probabilities, _PRIOR_WORDS
-        )
-        local = _shrink(counts, totals, overall, _GLOBAL_WORDS)
+        overall = _shrink(tallies.counts[:, :2], tallies.totals[:, :2], prior.probabilities)
+        local = _shrink(counts, totals, overall)
         written, spoken = np.where(adapted[:, None], local, overall).T
         seen += prior.counts.sum(axis=1)
     else:
         written, spoken = ((counts + 0.5) / (totals + 1)).T
-    return Estimates(written, spoken, prior, adapted, counts, seen < _ENOUGH)
+    affinity = np.ones(len(counts)) if adaptation == "none" else tallies.affinity()
+    return Estimates(written, spoken, affinity, prior, adapted, counts, seen < _ENOUGH)
 
 
 def log_likelihood_ratio(hits: Floats, trials: Floats, others: Floats, rest: Floats) -> Floats:
@@ -86,5 +92,5 @@ def _x_log_x(values: Floats) -> Floats:
     return values * np.log(np.where(values > 0, values, 1))
 
 
-def _shrink(counts: Floats, totals: Floats, toward: Floats, worth: float) -> Floats:
-    return (counts + worth * toward) / (totals + worth)
+def _shrink(counts: Floats, totals: Floats, toward: Floats) -> Floats:
+    return (counts + _WORTH * toward) / (totals + _WORTH)

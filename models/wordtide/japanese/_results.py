@@ -46,6 +46,8 @@ class Evidence:
     written: float
     spoken: float
     """The word's faded counts there."""
+    affinity: float
+    """How many times commoner the word is in the topic than overall."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,116 @@
+"""`wordtide choose`: which words of a Japanese text would sound stiff if spoken."""
+
+import re
+import sys
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+import click
+
+from wordtide_stream import limits
+from wordtide_stream.cli import options
+
+if TYPE_CHECKING:
+    from wordtide_stream.messages import ChooseRequest
+
+_JSON = re.compile(r'\s*\{\s*["}]')
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_SHOWN_ALTERNATIVES = 3
+
+
+@click.command("choose")
+@click.argument("file", type=click.File("rb"), default="-")
+@click.option("--topic", help="Topic of the requests that name none. Guessed if not given.")
+@click.option(
+    "--json/--text",
+    "as_json",
+    default=None,
+    help="Write JSON Lines, or the text with its stiff words marked. [default: text on a terminal]",
+)
+@options.synonyms_option
+@options.state_option
+def command(
+    file: BinaryIO, topic: str | None, as_json: bool | None, synonyms: Path | None, state: Path
+) -> None:
+    """Flag the Japanese words in FILE or standard input that do not suit speech.
+
+    Each line, in UTF-8, is plain text or a JSON request, and is answered as soon as it arrives.
+
+    \b
+    Examples:
+      echo "当該事由により延期する" | wordtide choose --topic business
+      echo '{"text": "事由", "candidates": {"事由": ["所以", "理由"]}}' | wordtide choose
+    """
+    import msgspec
+
+    from wordtide.japanese import Synonyms
+    from wordtide_stream.rejection import RejectedError
+    from wordtide_stream.replica import answers
+    from wordtide_stream.replica.folder import read_models
+
+    thesaurus = Synonyms.load(synonyms) if synonyms else None
+    models = read_models(state, only=["ja"])
+    as_json = not sys.stdout.isatty() if as_json is None else as_json
+    failed = False
+    for number, line in _lines(file):
+        request = None
+        try:
+            request = _request(line, topic)
+            result = answers.choose(models, request, thesaurus)
+        except RejectedError as error:
+            failed = True
+            click.echo(f"line {number}: {error}", err=True)
+            if as_json:  # so that results stay in step with requests
+                click.echo(msgspec.json.encode({"id": request and request.id, "error": str(error)}))
+        else:
+            click.echo(msgspec.json.encode(result) if as_json else _marked(request.text, result))
+    if failed:
+        raise SystemExit(1)
+
+
+def _lines(file: BinaryIO) -> Iterator[tuple[int, str]]:
+    """Yield the lines that are not blank, with their numbers."""
+    for number in count(1):
+        if not (data := file.readline(limits.MESSAGE_BYTES + 1)):
+            return
+        if len(data) > limits.MESSAGE_BYTES:
+            raise click.ClickException(
+                f"line {number} is over the limit of {limits.MESSAGE_BYTES:,} bytes: split it"
+            )
+        try:
+            line = data.decode("utf-8-sig").rstrip("\r\n")
+        except UnicodeDecodeError:
+            raise click.ClickException(
+                f"line {number} is not UTF-8: convert the file, as with `iconv -f cp932 -t utf-8`"
+            ) from None
+        if line.strip():
+            yield number, line
+
+
+def _request(line: str, topic: str | None) -> "ChooseRequest":
+    from wordtide_stream.messages import ChooseRequest, decode
+
+    request = decode(line.encode(), ChooseRequest) if _JSON.match(line) else ChooseRequest(line)
+    request.topic = request.topic or topic
+    return request
+
+
+def _marked(text: str, result: dict[str, Any]) -> str:
+    """Return the text with flagged words in brackets, and what to say instead."""
+    text = _CONTROLS.sub("\ufffd", text)  # they would drive the terminal
+    pieces, shown = [], 0
+    for word in result["words"]:
+        if word["appropriate"] and not word["alternatives"]:
+            continue
+        mark = click.style(
+            text[word["start"] : word["end"]], fg=None if word["appropriate"] else "red", bold=True
+        )
+        if word["thin"]:
+            mark += "?"
+        if best := [other["text"] for other in word["alternatives"][:_SHOWN_ALTERNATIVES]]:
+            mark += " → " + click.style(_CONTROLS.sub("\ufffd", "、".join(best)), fg="green")
+        pieces += [text[shown : word["start"]], f"({mark})" if word["appropriate"] else f"[{mark}]"]
+        shown = word["end"]
+    return "".join([*pieces, text[shown:]])

@@ -1,0 +1,179 @@
+"""The experiments of Kaji and Kurohashi (2005), section 6, on a chooser's counts.
+
+They take the chooser apart, fitting its decision on chosen labels and chosen counts, so they use
+the library's inner modules. Labels that the chooser holds play no part. A word under test is never
+trained on, under any topic.
+"""
+
+from collections.abc import Iterable, Sequence
+from math import comb
+
+import numpy as np
+from sklearn.metrics import roc_auc_score
+
+from wordtide.japanese import LexicalChooser
+from wordtide.japanese._counts import SPOKEN, WRITTEN
+from wordtide.japanese._decision import Method, features, fit
+from wordtide.japanese._evidence import Adaptation, Estimates, Tallies, estimate
+from wordtide.japanese._labels import Label
+from wordtide.japanese._table import Flags, Floats
+from wordtide_stream.studies.casing import Row
+
+_FOLDS = 10
+_SHUFFLES = 10
+
+
+class Study:
+    """Some labelled words, and what a chooser has counted for them."""
+
+    def __init__(self, chooser: LexicalChooser, labels: Sequence[Label]) -> None:
+        self._chooser = chooser
+        self._labels = labels
+        self._tallies = self._tally(labels)
+        self._lemmas = np.unique([str(label.lemma) for label in labels], return_inverse=True)[1]
+        self.inappropriate = np.array([not label.appropriate for label in labels])
+        names = np.array([label.topic or "(none)" for label in labels])
+        self.topics = {str(name): names == name for name in np.unique(names)}
+
+    def estimates(self, method: Method, adaptation: Adaptation) -> Estimates:
+        return estimate(self._tallies, adaptation, with_prior=method == "logistic")
+
+    def corpora(self) -> list[Row]:
+        """Table 4: the words counted under each topic. A topic with no pages has all of them."""
+        return [
+            {
+                "topic": topic,
+                "own_counts": "yes" if topic in self._chooser.topics else "no",
+                "written": round(self._tallies.topic_totals[among][0, WRITTEN]),
+                "spoken": round(self._tallies.topic_totals[among][0, SPOKEN]),
+                "labels": int(among.sum()),
+                "topical": int(self._tallies.topical()[among].sum()),
+            }
+            for topic, among in self.topics.items()
+        ]
+
+    def leave_one_out(self) -> list[Row]:
+        """Table 5. The paper's methods use a topic's own counts and labels; the default, all."""
+        default = self._cross_validate("logistic", "topical", self._each_word())
+        rows: list[Row] = []
+        for topic, among in self.topics.items():
+            log_odds = {
+                "tree": self._cross_validate("tree", "all", self._each_word(among), among),
+                "svm": self._cross_validate("svm", "all", self._each_word(among), among),
+                "default": default,
+                "majority": np.full(len(among), self.inappropriate[among].mean() - 0.5),
+            }
+            for method, values in log_odds.items():
+                scores = _scores(values[among], self.inappropriate[among])
+                rows.append({"topic": topic, "method": method, **scores})
+        return rows
+
+    def adaptation(self, *, topical: bool) -> list[Row]:
+        """Tables 6 and 7: one tree per topic, given the topic's counts or the global ones."""
+        chosen = self._tallies.topical() == topical
+        with_topic, without = (features("tree", self.estimates("tree", a)) for a in ("all", "none"))
+        flagged = np.zeros((len(chosen), 2), bool)
+        for among in self.topics.values():
+            for test in self._each_word(among & chosen):
+                train = among & ~test
+                rule = fit("tree", with_topic[train], self.inappropriate[train])
+                flagged[test] = np.column_stack([rule(with_topic[test]), rule(without[test])]) > 0
+        tree = list(flagged.T)
+        default = [
+            self._cross_validate("logistic", a, self._each_word(chosen)) > 0
+            for a in ("topical", "none")
+        ]
+        return [
+            {"method": method, **_compare(*((side == self.inappropriate)[chosen] for side in pair))}
+            for method, pair in [("tree", tree), ("default", default)]
+        ]
+
+    def ten_fold(self) -> list[Row]:
+        """Every method on every kind of counts, over all topics: the mean of ten shuffles."""
+        words = self._lemmas.max() + 1
+        shuffles = [np.random.default_rng(seed).permutation(words) for seed in range(_SHUFFLES)]
+        folds = [shuffle[self._lemmas] % _FOLDS for shuffle in shuffles]
+        rows: list[Row] = []
+        method: Method
+        adaptation: Adaptation
+        for method in ("logistic", "tree", "svm"):
+            for adaptation in ("topical", "all", "none"):
+                runs = [
+                    self._cross_validate(method, adaptation, (fold == n for n in np.unique(fold)))
+                    for fold in folds
+                ]
+                scores = [_scores(run, self.inappropriate) for run in runs]
+                means = {key: float(np.mean([s[key] or 0 for s in scores])) for key in scores[0]}
+                name = "default" if method == "logistic" else method
+                rows.append({"method": name, "topic_counts_for": adaptation, **means})
+        return rows
+
+    def held_out(self, name: str, labels: Sequence[Label]) -> Row:
+        """Score the default on those words of another list that are not among the labels."""
+        seen = {label.lemma for label in self._labels}
+        unseen = [label for label in labels if label.lemma not in seen]
+        examples = features("logistic", self.estimates("logistic", "topical"))
+        words = features("logistic", estimate(self._tally(unseen), "topical", with_prior=True))
+        log_odds = fit("logistic", examples, self.inappropriate)(words)
+        truth = np.array([not label.appropriate for label in unseen], bool)
+        return {"list": name, "words": len(unseen), **_scores(log_odds, truth)}
+
+    def _tally(self, labels: Sequence[Label]) -> Tallies:
+        lemmas = [str(label.lemma) for label in labels]
+        return self._chooser._tally(lemmas, [label.topic for label in labels])
+
+    def _each_word(self, among: Flags | None = None) -> Iterable[Flags]:
+        lemmas = self._lemmas if among is None else self._lemmas[among]
+        return (self._lemmas == lemma for lemma in np.unique(lemmas))
+
+    def _cross_validate(
+        self,
+        method: Method,
+        adaptation: Adaptation,
+        tests: Iterable[Flags],
+        among: Flags | None = None,
+    ) -> Floats:
+        """Return the log-odds of each test's words, by a rule fitted on the others `among`."""
+        examples = features(method, self.estimates(method, adaptation))
+        log_odds = np.zeros(len(examples))
+        for test in tests:
+            train = ~test if among is None else among & ~test
+            log_odds[test] = fit(method, examples[train], self.inappropriate[train])(examples[test])
+        return log_odds
+
+
+def mcnemar(only_first: int, only_second: int) -> float:
+    """The exact two-sided p-value, given how many cases only one of two methods got right."""
+    cases = only_first + only_second
+    tail = sum(comb(cases, wins) for wins in range(min(only_first, only_second) + 1))
+    return min(1.0, 2 * tail / (1 << cases))
+
+
+def _compare(with_topic: Flags, without: Flags) -> Row:
+    """Compare two methods, given which words each got right."""
+    only_topic, only_global = int((with_topic & ~without).sum()), int((without & ~with_topic).sum())
+    return {
+        "words": len(without),
+        "topic_accuracy": _share(with_topic.sum(), len(without)),
+        "global_accuracy": _share(without.sum(), len(without)),
+        "only_topic": only_topic,
+        "only_global": only_global,
+        "mcnemar_p": mcnemar(only_topic, only_global),
+    }
+
+
+def _scores(log_odds: Floats, inappropriate: Flags) -> dict[str, float | None]:
+    flagged = log_odds > 0
+    hits = (flagged & inappropriate).sum()
+    both_kinds = 0 < inappropriate.sum() < len(inappropriate)
+    return {
+        "accuracy": _share((flagged == inappropriate).sum(), len(flagged)),
+        "precision": _share(hits, flagged.sum()),
+        "recall": _share(hits, inappropriate.sum()),
+        "f1": _share(2 * hits, flagged.sum() + inappropriate.sum()),
+        "auc": float(roc_auc_score(inappropriate, log_odds)) if both_kinds else None,
+    }
+
+
+def _share(part: float | np.integer, whole: float | np.integer) -> float | None:
+    return float(part / whole) if whole else None
