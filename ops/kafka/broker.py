@@ -119,7 +119,8 @@ class Broker:
         }
 
     def _java(self, *arguments: str) -> subprocess.Popen[bytes]:
-        options = ["-Xmx768m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"]  # a quick start
+        # Kafka's own collector settings, with only the quick compiler for a quick start.
+        options = ["-Xmx768m", "-XX:+UseG1GC", "-XX:MaxGCPauseMillis=20", "-XX:TieredStopAtLevel=1"]
         logging = ["-Dorg.apache.logging.log4j.level=WARN"]
         with (self._folder / "kafka.log").open("ab") as log:
             return subprocess.Popen(

@@ -67,7 +67,11 @@ class Cluster:
         return connect(KafkaAdminClient, self._common)
 
     def consumer(self, **options: Any) -> KafkaConsumer:
-        careful = {"enable_auto_commit": False, "isolation_level": "read_committed"}
+        careful = {
+            "enable_auto_commit": False,
+            "isolation_level": "read_committed",
+            "max_partition_fetch_bytes": 4 * 2**20,
+        }
         return connect(KafkaConsumer, self._common | self._busy | careful | options)
 
     def producer(self, **options: Any) -> KafkaProducer:

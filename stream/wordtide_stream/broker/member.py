@@ -1,11 +1,12 @@
 """A member of a consumer group: takes its share of some topics, a batch at a time."""
 
+import time
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Self
 
-from kafka import ConsumerRebalanceListener, KafkaConsumer, OffsetAndMetadata, TopicPartition
+from kafka import ConsumerRebalanceListener, KafkaConsumer
 from kafka.consumer.fetcher import ConsumerRecord
 from kafka.errors import KafkaError
 
@@ -14,6 +15,7 @@ from wordtide_stream.log import UnavailableError
 from wordtide_stream.metrics import Metrics
 
 _POLL_MS = 200
+_LAG_SECONDS = 0.5
 _COMMIT_MS = 10_000
 _REBALANCE_MS = 120_000  # a rebalance waits for dead members and their transactions to time out
 
@@ -25,9 +27,13 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
             group_id=cluster.name(group),
             auto_offset_reset="earliest",
             session_timeout_ms=session_ms,
+            # A fetch leaves out any partition that we are still working through, and the next
+            # has to wait for it, so keep that wait short.
+            fetch_max_wait_ms=100,
             heartbeat_interval_ms=min(session_ms // 4, 1_000),
         )
         self.joined = False
+        self._lag_due = 0.0
         self._topics = {cluster.name(topic): topic for topic in topics}
         self._metrics = metrics
         self._reassigned = False
@@ -35,16 +41,19 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
         self.consumer.subscribe(list(self._topics), listener=self)
 
     def take(self, most: int) -> list[ConsumerRecord]:
-        """Return the next messages. Commit them before taking more, or they may come again."""
+        """Return the next messages. After a rebalance, any that were not committed come again."""
         polled = self.consumer.poll(_POLL_MS, max_records=most)
         if self._reassigned:
             self._rewind()
             polled = {}
-        self._measure_lag()
+        if time.monotonic() >= self._lag_due:
+            self._lag_due = time.monotonic() + _LAG_SECONDS
+            self._measure_lag()
         return [message for messages in polled.values() for message in messages]
 
-    def commit(self, batch: Sequence[ConsumerRecord]) -> None:
-        self.consumer.commit(offsets_after(batch), timeout_ms=_COMMIT_MS)
+    def commit(self) -> None:
+        """Record that all that was taken has been dealt with."""
+        self.consumer.commit(timeout_ms=_COMMIT_MS)
 
     def on_partitions_assigned(self, assigned: object) -> None:
         self._reassigned = True  # this runs on the consumer's IO thread, which must not block
@@ -93,8 +102,3 @@ def _join_in_one_go(consumer: KafkaConsumer) -> None:
         return True
 
     consumer._coordinator.ensure_active_group = join_or_fail
-
-
-def offsets_after(batch: Sequence[ConsumerRecord]) -> dict[TopicPartition, OffsetAndMetadata]:
-    last = {(message.topic, message.partition): message.offset for message in batch}
-    return {TopicPartition(*place): OffsetAndMetadata(at + 1, "", -1) for place, at in last.items()}

@@ -1,6 +1,7 @@
 """Answers the requests on a Kafka topic, each at least once."""
 
 import threading
+import time
 from contextlib import suppress
 from typing import Literal
 
@@ -18,6 +19,7 @@ from wordtide_stream.replica.desk import Desk
 from wordtide_stream.workers import Worker
 
 _BATCH_MESSAGES = 100
+_COMMIT_SECONDS = 0.5
 
 
 class Responder(Worker):
@@ -47,12 +49,17 @@ class Responder(Worker):
             Member(self._cluster, self.name, [f"{self.name}.requests"], self._metrics) as member,
         ):
             while self.going():
-                if batch := member.take(_BATCH_MESSAGES):
-                    for message in batch:
+                # Results leave at once, but confirming them takes two round trips, so that is
+                # done for many together.
+                answered, due = 0, time.monotonic() + _COMMIT_SECONDS
+                while time.monotonic() < due:
+                    for message in member.take(_BATCH_MESSAGES):
                         self._respond(message, outbox)
+                        answered += 1
+                    self.ready = member.joined
+                if answered:
                     outbox.flush()
-                    member.commit(batch)
-                self.ready = member.joined
+                    member.commit()
 
     def _respond(self, message: ConsumerRecord, outbox: Outbox) -> None:
         results = f"{self.name}.results"

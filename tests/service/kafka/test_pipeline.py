@@ -2,11 +2,14 @@
 
 import base64
 import json
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
 import corpus
-from harness import Server, inspect, run
+from harness import PATIENCE, Server, inspect, run
 
 LEARNED = "wordtide_pages_learned_total"
 
@@ -132,3 +135,19 @@ def test_a_record_too_large_for_an_existing_topic_does_not_wedge_ingest(topics, 
         topics.send("pages", {"lang": "en", "text": "A long page. " * 5_000}, *corpus.english(300))
         server.wait_for_metric(LEARNED, 300)
         assert "max.message.bytes" in topics.values("rejected", 1)[0]["error"]
+
+
+def test_the_recogniser_example_captions_a_feed(topics, server):
+    topics.send("pages", *corpus.english(50))
+    server.wait_for_metric(LEARNED, 50)
+    heard = [{"partial": "we met in new"}, {"text": "we met in new york"}, {"text": "on monday"}]
+    example = Path(__file__).parents[3] / "ops" / "examples" / "captions.py"
+    printed = subprocess.check_output(
+        [sys.executable, example, topics.flags[1], "studio-1", topics.prefix],
+        input="".join(f"{json.dumps(update)}\n" for update in heard),
+        text=True,
+        timeout=PATIENCE,
+    )
+    partial, *finals = printed.splitlines()
+    assert partial.startswith("We met| in ")
+    assert finals == ["We met in New York|", "on Monday|"]
