@@ -7,9 +7,10 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from typing import TypeAlias
 
+from wordtide import WordtideError
 from wordtide_stream.files import FilePage
 from wordtide_stream.log.records import Document
 from wordtide_stream.rejection import RejectedError, attempt
@@ -37,7 +38,10 @@ def prepare_all(pages: Iterable[FilePage], prepare: Prepare) -> Iterator[Prepare
             and cores > 1
             and spent > max(_TRIAL_SECONDS, _WORTHWHILE_SHARE * (before - start))
         ):
-            yield from _prepare_in_pool(pages, prepare, cores)
+            try:
+                yield from _prepare_in_pool(pages, prepare, cores)
+            except BrokenExecutor as error:
+                raise WordtideError("a process that was reading pages died") from error
 
 
 def _prepare_in_pool(pages: Iterator[FilePage], prepare: Prepare, cores: int) -> Iterator[Prepared]:

@@ -9,7 +9,7 @@ from wordtide import StateError
 from wordtide.state import Archive, State
 from wordtide_stream.log import Log, records
 from wordtide_stream.log.sqlite import SqliteLog
-from wordtide_stream.rejection import RejectedError
+from wordtide_stream.rejection import RejectedError, contained
 from wordtide_stream.replica.models import Models
 from wordtide_stream.replica.settings import Settings
 from wordtide_stream.replica.snapshots import Snapshots
@@ -82,10 +82,11 @@ def catch_up(models: Models, state: Path) -> None:
         if models.log not in (None, log.identity()) or end == models.position:
             return
         follow(models, log)
-        while models.position < end:
-            for models.position, encoded in log.read(models.position).entries:  # noqa: B020
-                with suppress(RejectedError):
+        while models.position < end and (entries := log.read(models.position).entries):
+            for position, encoded in entries:
+                with suppress(RejectedError), contained():
                     models.learn(records.decode(encoded))
+                models.position = position
 
 
 def follow(models: Models, log: Log, *, adopt: bool = False) -> None:

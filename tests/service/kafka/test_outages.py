@@ -104,7 +104,7 @@ def test_tls_and_sasl_work_and_the_password_stays_secret(broker, folder, tmp_pat
         "WORDTIDE_KAFKA_PASSWORD": PASSWORD,
     }
     pages = corpus.write(tmp_path / "pages.jsonl", corpus.english(5))
-    with Server(tmp_path / "state", *flags, "--blank", env=secure) as server:
+    with Server(tmp_path / "state", *flags, "--blank", "--verbose", env=secure) as server:
         run("feed", *flags, pages, env=secure)
         server.wait_for_metric(LEARNED, 5)
         shown = server.request("/metrics")[1] + server.request("/v1/status")[1]

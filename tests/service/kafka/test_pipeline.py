@@ -151,3 +151,13 @@ def test_the_recogniser_example_captions_a_feed(topics, server):
     partial, *finals = printed.splitlines()
     assert partial.startswith("We met| in ")
     assert finals == ["We met in New York|", "on Monday|"]
+
+
+def test_a_page_with_one_topic_too_many_is_rejected_with_its_source(topics, server):
+    pages = [{**page, "topic": f"topic {n}"} for n, page in enumerate(corpus.japanese(65))]
+    topics.send("pages", *pages, {**pages[-1], "topic": "Topic 0"})
+    server.wait_for_metric(LEARNED, 65)
+    (rejected,) = topics.values("rejected", 1)
+    assert (rejected["reason"], rejected["source"]["offset"]) == ("over_limit", 64)
+    status, failure = server.post("pages", {**pages[0], "topic": "yet another"})
+    assert (status, "limit of 64" in failure["error"]) == (429, True)
