@@ -191,16 +191,17 @@ class Capitalizer(Stateful):
         own = own[own["letters"] > 0]
         own["start"] -= shift
         own["end"] -= shift
-        ends = own["end"].tolist()
-        cased, kept = feed._keep_promise(cased, ends)
+        spans = own[["start", "end"]].tolist()
+        cased, kept = feed._keep_promise(cased, spans)
         if final:
             stable = len(text)
             feed._close(joined, words, memory)
         else:
-            stable = max(kept, ends[-LOOKAHEAD - 1] if len(ends) > LOOKAHEAD else 0)
-            feed._promised = cased[:stable]
+            settled = spans[: max(kept, len(spans) - LOOKAHEAD)]
+            stable = settled[-1][1] if settled else 0
+            feed._promised = [cased[start:end] for start, end in settled]
         unknown = np.count_nonzero((own["cased"] > own["known"]) & (own["decider"] == MODEL))
-        confidence = float(own["confidence"].mean()) if ends else None
+        confidence = float(own["confidence"].mean()) if spans else None
         return Caption(cased, stable, int(unknown), confidence, own)
 
     def teach(self, spelling: str) -> None:

@@ -13,7 +13,7 @@ from numba.extending import intrinsic, overload, register_jitable
 from wordtide.casing._native import KERNELS, prefetch, sqrt
 
 # No reference counts and no exceptions, so the code needs nothing from numba when it runs.
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_OPTIONS: Any = {"_nrt": False, "error_model": "numpy"}
 _registered: set[Callable[..., Any]] = set()
 
 
@@ -95,7 +95,9 @@ def _emit_sqrt(_: Any, x: Any) -> Any:
     return x(x), generate
 
 
-_view, _prefetch, _sqrt = map(intrinsic, (_emit_view, _emit_prefetch, _emit_sqrt))
+_view: Any = intrinsic(_emit_view)
+_prefetch: Any = intrinsic(_emit_prefetch)
+_sqrt: Any = intrinsic(_emit_sqrt)
 overload(sqrt, jit_options=_OPTIONS, strict=False)(lambda x: lambda x: _sqrt(x))
 overload(prefetch, jit_options=_OPTIONS, strict=False)(
     lambda array, index: lambda array, index: _prefetch(array, index)

@@ -23,7 +23,7 @@ def _pack(a: int, b: int, c: int, d: int) -> int:
 
 @kernel
 def ngram_events(words: Records, i: int, keys: Records) -> None:
-    """The events that depend on the text alone. They are many and scattered, so are fetched early."""
+    """The events that depend on the text alone. They are scattered, so are fetched early."""
     far_left, left, word, right, far_right = (
         words[i - 2], words[i - 1], words[i], words[i + 1], words[i + 2],
     )  # fmt: skip

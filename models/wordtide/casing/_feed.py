@@ -6,7 +6,7 @@ from wordtide.casing._native import Records
 from wordtide.casing._tagger import MEMORY_SIZE
 from wordtide.casing._words import CONTEXT, LOOKAHEAD, WORD
 
-_LONGEST_GAP = 32
+_GAP_EDGE = 16  # characters kept from each end of a long gap
 
 
 class Feed:
@@ -24,17 +24,18 @@ class Feed:
         self._context = np.zeros(CONTEXT, WORD)  # the last words of the final captions
         self._gap = ""  # what followed them
         self._memory = np.zeros(MEMORY_SIZE, np.int32)
-        self._promised = ""  # the stable text of the current partial
+        self._promised: list[str] = []  # the stable words of the current partial
 
-    def _keep_promise(self, text: str, ends: list[int]) -> tuple[str, int]:
-        """Restore the promised case of the leading words that are still there. Return their end."""
-        kept, promised = 0, self._promised
-        for end in ends:
-            whole = end == len(promised) or not promised[end : end + 1].isalnum()
-            if text[kept:end].casefold() != promised[kept:end].casefold() or not whole:
+    def _keep_promise(self, text: str, spans: list[tuple[int, int]]) -> tuple[str, int]:
+        """Restore the promised case of the leading words that are still there. Count them."""
+        pieces: list[str] = []
+        copied = 0
+        for (start, end), word in zip(spans, self._promised, strict=False):
+            if end - start != len(word) or text[start:end].casefold() != word.casefold():
                 break
-            kept = end
-        return promised[:kept] + text[kept:], kept
+            pieces.append(text[copied:start] + word)
+            copied = end
+        return "".join(pieces) + text[copied:], len(pieces)
 
     def _close(self, text: str, words: Records, memory: Records) -> None:
         """Make a final caption the context of the next."""
@@ -42,5 +43,6 @@ class Feed:
         self._context = spoken[-CONTEXT:].copy()
         end = max(int(spoken["end"][CONTEXT:].max(initial=0)), 0)
         self._context["start"] = self._context["end"] = 0
-        self._gap = (text[end:].rstrip() + " ")[-_LONGEST_GAP:]
-        self._memory, self._promised = memory, ""
+        gap = text[end:].rstrip() + " "
+        self._gap = gap[:_GAP_EDGE] + gap[_GAP_EDGE:][-_GAP_EDGE:]
+        self._memory, self._promised = memory, []

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from wordtide.casing._alphabet import plain_codes
-from wordtide.casing._native import Records
+from wordtide.casing._native import Record, Records
 from wordtide.casing._spelling import MOST_SPELLINGS, check_spelling
-from wordtide.casing._words import CONTEXT, LOOKAHEAD, MODEL, TAUGHT, scan
+from wordtide.casing._words import CONTEXT, LOOKAHEAD, MIXED, MODEL, TAUGHT, scan
 
 _FILTER_SIZE = 1 << 16
 
@@ -30,6 +30,8 @@ class _Phrase(NamedTuple):
 class Glossary:
     def __init__(self) -> None:
         self._phrases: dict[tuple[int, ...], dict[_Key, _Phrase]] = {}  # by their words' hashes
+        # A word like QuorVex can only be a name, so it also holds outside its phrase.
+        self._names: dict[int, dict[_Key, int]] = {}  # by hash: its capitals in each phrase
         self._longest = np.zeros(_FILTER_SIZE, np.int8)  # words, by a few bits of the first hash
         self._count = 0
 
@@ -49,6 +51,11 @@ class Glossary:
         self._phrases.setdefault(key.hashes, {})[key] = phrase
         slot = key.hashes[0] >> 48
         self._longest[slot] = max(self._longest[slot], len(key.hashes))
+        self._drop_names(key)
+        for word, capitals, case in zip(key.hashes, phrase.capitals, phrase.cases, strict=True):
+            if case == MIXED:
+                self._names.setdefault(word, {})[key] = capitals
+                self._longest[word >> 48] = max(self._longest[word >> 48], 1)
 
     def remove(self, spelling: str) -> bool:
         key, _ = _parse(spelling)
@@ -57,8 +64,15 @@ class Glossary:
             return False
         if not alike:
             del self._phrases[key.hashes]
+        self._drop_names(key)
         self._count -= 1
         return True
+
+    def _drop_names(self, key: _Key) -> None:
+        for word in self._names.keys() & key.hashes:
+            self._names[word].pop(key, None)
+            if not self._names[word]:
+                del self._names[word]
 
     def apply(self, text: str, words: Records) -> None:
         """Fix the case of each taught phrase. Of two that overlap, the earlier and longer wins."""
@@ -75,6 +89,8 @@ class Glossary:
                 if alike and stop > CONTEXT and _fix(alike, text, words[start:stop]):
                     done = stop
                     break
+            if (uses := self._names.get(hashes[start])) and start >= CONTEXT:
+                _overrule(words[start], uses[min(uses)], MIXED)
 
 
 def _fix(alike: dict[_Key, _Phrase], text: str, span: Records) -> bool:
@@ -91,9 +107,13 @@ def _fix(alike: dict[_Key, _Phrase], text: str, span: Records) -> bool:
         return False
     phrase = alike[max(fitting, key=lambda key: (len(key.lead + key.trail), key))]
     for word, capitals, case in zip(span, phrase.capitals, phrase.cases, strict=True):
-        if word["decider"] == MODEL:
-            word["decider"], word["capitals"], word["case"] = TAUGHT, capitals, case
+        _overrule(word, capitals, case)
     return True
+
+
+def _overrule(word: Record, capitals: int, case: int) -> None:
+    if word["decider"] == MODEL:
+        word["decider"], word["capitals"], word["case"] = TAUGHT, capitals, case
 
 
 def _parse(spelling: str) -> tuple[_Key, _Phrase]:

@@ -73,7 +73,7 @@ def tag(
                 for n in range(len(memory)):
                     memory[n] = 0
             continue
-        punctuated = word.spaced and word.gap > PLAIN_GAP or word.spaced and word.gap < 0
+        punctuated = word.spaced and (word.gap > PLAIN_GAP or word.gap < 0)
         word.quiet = 0 if punctuated else min(words[i - 1].quiet + 1, 100)
         word.first = word.stop == PARAGRAPH
         word.confidence = 1.0
@@ -93,7 +93,7 @@ def tag(
 @kernel
 def _weigh_stop(words: Records, i: int, step: Record, weights: Records, learning: int) -> None:
     left = words[i - 1]
-    dotted = left.letters == 1 and left.cased and left.gap == left.gap and not left.spaced
+    dotted = left.letters == 1 and left.cased and not left.spaced
     dotted = dotted and words[i - 2].letters == 1 and words[i - 2].cased  # a.m., U.S.
     step.stops[0] = 1.0
     step.stops[1] = 20.0 if words[i].stop == FULL_STOP and not dotted else 0.5

@@ -14,7 +14,6 @@ from wordtide.casing._words import (
     PARAGRAPH,
     PLAIN_GAP,
     TITLE,
-    UPPER,
     is_blank,
 )
 
@@ -52,8 +51,7 @@ def _is_prose(words: Records, start: int, stop: int) -> bool:
     if small == 0:
         return False
     return (
-        words[stop + 1].stop != NO_STOP
-        and long_small > 0
+        (words[stop + 1].stop != NO_STOP and long_small > 0)
         or long_capital < 2
         or long_capital < 3 * long_small
         or (words[stop + 1].stop != NO_STOP and long_capital < 4)

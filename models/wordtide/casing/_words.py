@@ -115,7 +115,7 @@ def find_words(codes: Records, characters: Records, words: Records, paragraph_li
             if at == len(codes):
                 return count
             gap = spaced = stop = newlines = pending = dots = 0
-        elif kind == SPACE or kind == NEWLINE:
+        elif kind in (SPACE, NEWLINE):
             if gap > PLAIN_GAP:
                 gap |= 1
             elif not opening:
@@ -126,9 +126,9 @@ def find_words(codes: Records, characters: Records, words: Records, paragraph_li
             sound = characters[code].sound if code < ALPHABET_SIZE else 0
             gap = (mix(gap, sound) >> 2 & 0xFFFFFFFFFFFE) | 2  # the last bit is for a space
             dots += code == _DOT
-            if code == _COLON or code == _ELLIPSIS or (code == _DOT and dots > 1):
+            if code in (_COLON, _ELLIPSIS) or (code == _DOT and dots > 1):
                 pending = WEAK_STOP
-            elif code == _DOT or code == _BANG or code == _QUERY:
+            elif code in (_DOT, _BANG, _QUERY):
                 pending = FULL_STOP
         at += 1
     return 0

@@ -1,0 +1,152 @@
+"""`wordtide eval`: the capitalization paper's experiments, on a dated corpus."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from wordtide_stream.cli.options import Language, combined, unused_state_option
+
+if TYPE_CHECKING:
+    from wordtide_stream.studies.casing import Page
+
+_PLOT_SUFFIXES = (".png", ".svg", ".pdf")
+
+
+def _check_plot(_ctx: click.Context, _param: click.Parameter, path: Path | None) -> Path | None:
+    """Find what would spoil the plot before the study has run, not after."""
+    if path and path.suffix.lower() not in _PLOT_SUFFIXES:
+        raise click.BadParameter(f"{path} must end in one of {', '.join(_PLOT_SUFFIXES)}")
+    if path and not path.parent.is_dir():
+        raise click.BadParameter(f"there is no folder {path.parent}")
+    if path and not find_spec("matplotlib"):
+        raise click.ClickException("a plot needs matplotlib: pip install 'wordtide[eval]'")
+    return path
+
+
+_corpus_options = combined(
+    click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, allow_dash=True)),
+    click.option("--lang", type=Language(), help="Language to study, and of pages that name none."),
+    click.option(
+        "--periods",
+        type=click.IntRange(2),
+        default=6,
+        show_default=True,
+        help="Periods of equal size to cut the corpus into.",
+    ),
+    click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table."),
+    click.option(
+        "--plot",
+        type=click.Path(dir_okay=False, path_type=Path),
+        callback=_check_plot,
+        help="Also draw the result in this PNG, SVG or PDF file.",
+    ),
+    unused_state_option,
+)
+_model_options = combined(
+    click.option(
+        "--features",
+        type=click.Choice(["full", "paper"]),
+        help="With `paper`, only the word and its two bigrams.",
+    ),
+    click.option(
+        "--half-life-days",
+        type=click.FloatRange(0, min_open=True),
+        help="Days in which an unused event loses half its weight.",
+    ),
+    click.option("--capacity", type=click.IntRange(10_000), help="The most events a model holds."),
+)
+_vocabulary_option = click.option(
+    "--vocabulary",
+    type=click.IntRange(1),
+    default=30_000,
+    show_default=True,
+    help="How many of a period's commonest words count as known.",
+)
+
+
+def _command(name: str, study: str, title: str, options: Any = _model_options) -> click.Command:
+    @click.command(
+        name,
+        help=f"{title}.\n\n\b\nExample:\n  wordtide eval {name} news.jsonl --plot {name}.png",
+        short_help=f"{title}.",
+    )
+    @_corpus_options
+    @combined(options)
+    def command(
+        files: Sequence[str],
+        lang: str | None,
+        periods: int,
+        as_json: bool,
+        plot: Path | None,
+        **given: Any,
+    ) -> None:
+        from wordtide import Capitalizer
+        from wordtide_stream.studies import casing, casing_report
+
+        settings = {key: value for key, value in given.items() if value is not None}
+        corpus = casing.split(_read_corpus(files, lang), periods)
+        subject = settings.get("vocabulary") or partial(Capitalizer, **settings)
+        rows = list(getattr(casing, study)(corpus, subject))
+        if as_json:
+            click.echo(json.dumps({"study": name, "settings": settings, "rows": rows}))
+        else:
+            click.echo(casing_report.table(rows))
+        if plot:
+            casing_report.plot(rows, title, plot)
+
+    return command
+
+
+def _read_corpus(files: Sequence[str], lang: str | None) -> "list[Page]":
+    """Return the dated pages of one language, each once. Say what was left out."""
+    from wordtide_stream.files import read_pages
+    from wordtide_stream.ingest import prepare
+    from wordtide_stream.rejection import RejectedError, SkippedError
+    from wordtide_stream.studies.casing import Page
+
+    pages: dict[int, Page] = {}
+    found: set[str] = set()
+    left_out: Counter[str] = Counter()
+    for where, message in read_pages(files, lang=lang, progress=True):
+        try:
+            if isinstance(message, RejectedError):
+                raise message
+            page = prepare(message, only=[lang] if lang else None)
+        except RejectedError as error:
+            if not isinstance(error, SkippedError):
+                click.echo(f"{where}: {error}", err=True)
+            left_out[error.reason] += 1
+            continue
+        if not page.text:
+            left_out["other_language"] += 1
+        elif page.time is None:
+            left_out["undated"] += 1
+        elif page.fingerprint in pages:
+            left_out["duplicate"] += 1
+        else:
+            pages[page.fingerprint] = Page(page.time, page.text)
+            found.add(page.lang)
+    if left_out:
+        counts = ", ".join(f"{count:,} {reason}" for reason, count in left_out.most_common())
+        click.echo(f"Pages left out: {counts}", err=True)
+    if len(found) > 1:
+        raise click.UsageError(f"the pages are in {', '.join(sorted(found))}: pick one with --lang")
+    return list(pages.values())
+
+
+commands = [
+    _command(
+        "unknown-words", "unknown_words", "Unknown words against time gap", _vocabulary_option
+    ),
+    _command("periods", "isolated", "One capitalizer for each period"),
+    _command("retraining", "retraining", "One capitalizer, retrained period by period"),
+    _command("direction", "direction", "Learning forward against backward in time"),
+    _command("frozen", "frozen", "A frozen capitalizer against one still learning"),
+    _command("capacity", "capacity", "Error at the full size cap, half and a tenth"),
+]

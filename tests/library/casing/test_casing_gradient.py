@@ -1,0 +1,40 @@
+"""The learning step, against finite differences of the loss as a textbook writes it."""
+
+import numpy as np
+import pytest
+
+from wordtide import Capitalizer
+from wordtide.casing._maxent import DAMPING, RATE, UNIT, softmax, to_gradient
+from wordtide.casing._tagger import _UNSEEN
+
+
+def loss(scores, allowed):
+    return np.log(np.exp(scores).sum()) - np.log(np.exp(scores)[allowed].sum())
+
+
+def slope(scores, allowed):
+    steps = np.eye(4) * 1e-5
+    return np.array([loss(scores + h, allowed) - loss(scores - h, allowed) for h in steps]) / 2e-5
+
+
+@pytest.mark.parametrize("allowed", [[0], [1], [2], [3], [0, 1]], ids=str)
+def test_the_gradient_is_the_slope_of_the_loss(allowed):
+    draw = np.random.default_rng(0)
+    for _ in range(50):
+        sums, odds = draw.integers(-20_000, 20_000, 4), draw.uniform(0.05, 10, 4)
+        wanted = slope(sums * UNIT + np.log(odds), allowed)
+        softmax(tuple(sums), odds)
+        to_gradient(odds, sum(1 << case for case in allowed))
+        assert odds == pytest.approx(wanted, abs=1e-5)
+
+
+@pytest.mark.parametrize(("word", "case"), [("Zorvania", 1), ("ZQX", 2)])
+def test_the_compiled_model_follows_adagrad_on_that_slope(word, case):
+    model = Capitalizer(features="paper")
+    scores, squares = np.log(_UNSEEN) / 2, DAMPING
+    for _ in range(8):
+        model.learn_one(f"We saw {word}")
+        squares += (1 - np.exp(-loss(scores, [case]))) ** 2
+        scores -= 3 * RATE / np.sqrt(squares) * slope(scores, [case])  # three events, all alike
+        confidence = model.caption(f"we saw {word}").words[-1].confidence
+        assert confidence == pytest.approx(np.exp(scores).max() / np.exp(scores).sum(), abs=0.005)
