@@ -24,9 +24,11 @@ class Label(NamedTuple):
     @classmethod
     def of(cls, word: str, appropriate: bool, topic: str | None, lemma: str | None = None) -> Self:
         """Make a label from a word as a user typed it, with UniDic's lemma if they know it."""
-        word = "".join(normalize(word[: _LONGEST_LABEL + 1]).split()) if word else word
+        word = "".join(normalize(word).split())
         if not 0 < len(word) <= _LONGEST_LABEL:
-            raise ValueError(f"a labelled word has 1 to {_LONGEST_LABEL} characters, not {word!r}")
+            raise ValueError(
+                f"a labelled word has 1 to {_LONGEST_LABEL} characters, not {len(word)}"
+            )
         if lemma:
             return cls(word, appropriate, topic, normalize(lemma).partition("-")[0])
         parts = as_word(word).parts

@@ -12,7 +12,6 @@ from wordtide._errors import WordtideError
 from wordtide.japanese._tokens import normalize
 
 _SUDACHI_COLUMNS = 9
-_HEADINGS = {"word", "単語", "語", "見出し語"}
 
 
 class Synonyms:
@@ -76,10 +75,10 @@ def _sudachi_replacements(rows: list[list[str]]) -> Iterator[tuple[str, list[str
     for group in groups.values():
         # Misspellings, old names and spelling variants are never suggested.
         offered = [
-            (lexeme, word)
-            for _, _, expansion, lexeme, form, _, variant, _, word, *_ in group
+            word
+            for _, _, expansion, _, form, _, variant, _, word, *_ in group
             if expansion != "2" and form not in ("3", "4") and variant in ("0", "")
         ]
         for _, _, expansion, _, _, _, _, _, word, *_ in group:
             if expansion in ("0", ""):
-                yield word, [other for _, other in offered]
+                yield word, offered
