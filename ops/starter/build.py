@@ -61,7 +61,8 @@ def german(corpora: Path) -> State:
 
 def portuguese(corpora: Path) -> State:
     speeches = _texts(corpora / "cased/pt_parlamento_speeches.jsonl.gz")
-    return cased_starter.train(word_lists.portuguese(), [], speeches, runs=1, events=500_000)
+    state = cased_starter.train(word_lists.portuguese(), [], speeches, runs=1, events=500_000)
+    return cased_starter.soften(state)
 
 
 def japanese(corpora: Path) -> State:

@@ -24,6 +24,7 @@ from wordtide.state import State
 _WORD_SLOTS, _EVENT_SLOTS = 450_000, 3_150_000  # those of the default capacity
 _PHRASE_WEIGHT = 0.3
 _MOST_SQUARES = 320  # of AdaGrad's sum: the lower, the faster later text moves a weight
+_HALVED_FROM = [40, 80]  # uses of a word
 _WEIGHT_STEP = 64  # weights are rounded to this many UNITs, which halves their size on disk
 
 
@@ -39,6 +40,15 @@ def train(hints: Hints, first: Iterable[str], last: Sequence[str], runs: int, ev
         "lexicon": _table(_rounded(_held(ends[0]["lexicon"])), _WORD_SLOTS),
         "weights": _table(weights, 2 * events),
     }
+
+
+def soften(state: State) -> State:
+    """Make a model whose house style few users share give it up sooner."""
+    counts = state["lexicon"]["records"]["values"]
+    counts /= 2.0 ** np.digitize(counts.sum(axis=1, keepdims=True), _HALVED_FROM)
+    squares = state["weights"]["records"]["extra"]
+    np.minimum(squares, _MOST_SQUARES // 10, out=squares)
+    return state
 
 
 def _learn(state: State, pages: Iterable[str]) -> State:
