@@ -38,9 +38,9 @@ class _Settings:
     def __post_init__(self) -> None:
         if self.method not in get_args(Method):
             raise ValueError(f"method is one of {get_args(Method)}, not {self.method!r}")
-        for name in ("half_life_days", "max_words", "max_topics"):
-            if not getattr(self, name) > 0:
-                raise ValueError(f"{name} must be above 0, not {getattr(self, name)}")
+        for name, floor in [("half_life_days", 0), ("max_words", 1), ("max_topics", 0)]:
+            if not getattr(self, name) > floor:
+                raise ValueError(f"{name} must be above {floor}, not {getattr(self, name)}")
 
 
 class LexicalChooser(Stateful):

@@ -9,7 +9,7 @@ from wordtide.japanese._tokens import normalize
 from wordtide.japanese._words import as_word
 
 MAX_LABELS = 10_000
-_LONGEST_LABEL = 100  # characters
+_LONGEST_LABEL = 200  # characters
 
 
 class Label(NamedTuple):

@@ -40,10 +40,13 @@ class Synonyms:
         except (UnicodeError, csv.Error, gzip.BadGzipFile, EOFError) as error:
             raise WordtideError(f"{path} cannot be read as UTF-8 text: {error}") from error
 
+        if not rows:
+            raise WordtideError(f"{path} has no synonyms in it")
+
         replacements = defaultdict(list)
         sudachi = []
         for number, row in rows:
-            if len(row) >= _SUDACHI_COLUMNS and row[0].isdecimal():
+            if len(row) >= _SUDACHI_COLUMNS and (row[0] + row[2] + row[4] + row[6]).isdecimal():
                 sudachi.append(row)
             elif len(row) == 2 and all(row):
                 replacements[row[0]].append(row[1])

@@ -89,24 +89,27 @@ class Study:
         ]
 
     def ten_fold(self) -> list[Row]:
-        """Every method on every kind of counts, over all topics: the mean of ten shuffles."""
-        words = self._lemmas.max() + 1
-        shuffles = [np.random.default_rng(seed).permutation(words) for seed in range(_SHUFFLES)]
-        folds = [shuffle[self._lemmas] % _FOLDS for shuffle in shuffles]
+        """Every method on every kind of counts, over all topics."""
         rows: list[Row] = []
         method: Method
         adaptation: Adaptation
         for method in ("logistic", "tree", "svm"):
             for adaptation in ("topical", "all", "none"):
-                runs = [
-                    self._cross_validate(method, adaptation, (fold == n for n in np.unique(fold)))
-                    for fold in folds
-                ]
-                scores = [_scores(run, self.inappropriate) for run in runs]
-                means = {key: float(np.mean([s[key] or 0 for s in scores])) for key in scores[0]}
+                means = self.cross_validated(method, adaptation)
                 name = "default" if method == "logistic" else method
                 rows.append({"method": name, "topic_counts_for": adaptation, **means})
         return rows
+
+    def cross_validated(self, method: Method, adaptation: Adaptation) -> dict[str, float]:
+        """Return one method's ten-fold scores: the mean of ten shuffles."""
+        scores = []
+        for seed in range(_SHUFFLES):
+            shuffle = np.random.default_rng(seed).permutation(self._lemmas.max() + 1)
+            folds = shuffle[self._lemmas] % _FOLDS
+            tests = (folds == fold for fold in np.unique(folds))
+            log_odds = self._cross_validate(method, adaptation, tests)
+            scores.append(_scores(log_odds, self.inappropriate))
+        return {key: float(np.mean([run[key] or 0 for run in scores])) for key in scores[0]}
 
     def held_out(self, name: str, labels: Sequence[Label]) -> Row:
         """Score the default on those words of another list that are not among the labels."""
