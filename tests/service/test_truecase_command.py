@@ -1,0 +1,88 @@
+"""`wordtide truecase`, on plain text and on subtitles."""
+
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import corpus
+from harness import PATIENCE, WORDTIDE, environment, run
+
+SRT = (
+    "1\r\n00:00:01,000 --> 00:00:02,000\r\n{\\an8}<i>We met Anna McLaren in New</i>\r\n\r\n"
+    "2\r\n00:00:02,000 --> 00:00:03,000\r\nYork on Monday. The trains\r\nwere late\r\n\r\n"
+    "3\r\n00:00:03,000 --> 00:00:04,000\r\n- They saw the café\r\n"
+)
+
+
+@pytest.fixture(scope="module")
+def state(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("truecase")
+    pages = corpus.write(folder / "pages.jsonl", corpus.english(60))
+    run("learn", "--blank", "--state", folder / "state", pages)
+    return folder / "state"
+
+
+def truecase(state, *arguments, stdin=b"", **variables):
+    """Bytes in and bytes out, so that line ends and encodings show."""
+    command = [*WORDTIDE, "truecase", "--state", state, *arguments]
+    return subprocess.check_output(
+        command, input=stdin, env=environment(**variables), timeout=PATIENCE
+    )
+
+
+@pytest.mark.parametrize(
+    "wanted", ["", "\ufeffWe met  in\tLisbon\r\n\r\nThe BBC\0 left\nOn Monday"]
+)
+def test_each_line_starts_a_sentence_and_only_case_changes(state, wanted):
+    assert truecase(state, "--lang", "en", stdin=wanted.lower().encode()) == wanted.encode()
+
+
+def test_a_long_input_has_no_seams(state):
+    wanted = "We met Anna McLaren in a café in Lisbon\n" * 20_000
+    assert truecase(state, stdin=wanted.upper().encode()) == wanted.encode()
+
+
+def test_a_turkish_locale_is_not_applied_to_english(state):
+    assert truecase(state, stdin=b"IT IS TIME", LC_ALL="tr_TR.UTF-8") == b"It is time"
+
+
+def test_capitals_can_be_kept(state):
+    text = b"we toured Zorvania today"
+    assert truecase(state, stdin=text) == b"We toured zorvania today"
+    assert truecase(state, "--keep-capitals", stdin=text) == b"We toured Zorvania today"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_sentences_and_names_run_across_cues(state, tmp_path, encoding):
+    path = tmp_path / "talk.srt"
+    path.write_bytes(SRT.lower().encode(encoding))
+    assert truecase(state, path, "--encoding", encoding) == SRT.encode(encoding)
+
+
+def test_webvtt_is_recognised_on_standard_input(state):
+    form = "WEBVTT\n\nNOTE london\n\nlisbon\n00:01.000 --> 00:02.000 align:start\n<v ANN>{}\n"
+    cased = truecase(state, stdin=form.format("WE MET <c.red>IN</c> LONDON").encode())
+    assert cased.decode() == form.format("We met <c.red>in</c> London")
+
+
+def test_a_line_is_answered_before_the_input_ends(state):
+    command = [*WORDTIDE, "truecase", "--state", state]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+    with ThreadPoolExecutor() as pool, subprocess.Popen(command, env=environment(), **pipes) as p:
+        try:
+            p.stdin.write(b"we met in lisbon\n")
+            assert pool.submit(p.stdout.readline).result(PATIENCE) == b"We met in Lisbon\n"
+        finally:
+            p.kill()
+
+
+def test_a_wrong_encoding_is_named_with_the_way_out(state, tmp_path):
+    path = tmp_path / "old.txt"
+    path.write_bytes("the café".encode("cp1252"))
+    assert "--encoding" in run("truecase", "--state", state, path, status=1).stderr
+    assert "klingon" in run("truecase", "--encoding", "klingon", path, status=2).stderr
+
+
+def test_a_language_with_no_model_is_named(state):
+    assert "'fi'" in run("truecase", "--state", state, "--lang", "fi", stdin="a", status=1).stderr
