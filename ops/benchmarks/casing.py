@@ -13,7 +13,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -122,23 +123,24 @@ def _time_libraries(texts: list[str]) -> None:
     words = sum(len(text.split()) for text in texts)
     print(f"In process, learning {words:,} words with the paper's three features:")
 
-    def report(label: str, learn: Callable[[], object]) -> None:
+    @contextmanager
+    def timed(label: str) -> Iterator[None]:
         start = time.process_time()
-        learn()
+        yield
         print(f"{label:28}{words / (time.process_time() - start):12,.0f} words a CPU second")
 
     Capitalizer().learn_one(texts[0])  # links the kernels
     ours, river = Capitalizer(features="paper"), SoftmaxRegression()
     wabbit = Workspace("--oaa 3 --loss_function logistic -b 22 --quiet")
-    report("wordtide", lambda: [ours.learn_one(text) for text in texts])
-    report(
-        "Vowpal Wabbit",
-        lambda: [wabbit.learn(f"{case} | {' '.join(x)}") for x, case in _examples(texts)],
-    )
-    report(
-        "river SoftmaxRegression",
-        lambda: [river.learn_one(dict.fromkeys(x, 1), case) for x, case in _examples(texts)],
-    )
+    with timed("wordtide"):
+        for text in texts:
+            ours.learn_one(text)
+    with timed("Vowpal Wabbit"):
+        for features, case in _examples(texts):
+            wabbit.learn(f"{case} | {' '.join(features)}")
+    with timed("river SoftmaxRegression"):
+        for features, case in _examples(texts):
+            river.learn_one(dict.fromkeys(features, 1), case)
 
 
 def _time_captions(texts: list[str], lang: str, state: Path) -> None:
