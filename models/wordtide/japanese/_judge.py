@@ -13,6 +13,7 @@ from wordtide.japanese._words import Word, as_word, names_of
 _SUGGESTIONS = 5
 _MAX_ALTERNATIVES = 100_000  # in one answer, where each occurrence of a word repeats its own
 _CERTAIN = 50.0  # log-odds
+_PER_TOKEN = 1.0  # log-odds, in ranking: listeners find the shorter of two wordings easier
 
 
 class Opinion(NamedTuple):
@@ -97,7 +98,13 @@ class Judge:
     def _rank(self, texts: Iterable[str]) -> list[tuple[str, Opinion]]:
         words = {text: word for text in texts if (word := as_word(text)).spans}
         ranking = zip(words, self._opinions(list(words.values())), strict=True)
-        return sorted(ranking, key=lambda pair: (pair[1].evidence is None, pair[1].log_odds))
+
+        def effort(pair: tuple[str, Opinion]) -> tuple[bool, bool, float]:
+            text, opinion = pair
+            length = _PER_TOKEN * len(words[text].spans)
+            return opinion.evidence is None, not opinion.appropriate, opinion.log_odds + length
+
+        return sorted(ranking, key=effort)
 
     def _opinions(self, words: list[Word]) -> list[Opinion]:
         """A word is as stiff as its stiffest part, unless it has a label of its own."""

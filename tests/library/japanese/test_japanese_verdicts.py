@@ -226,6 +226,11 @@ def test_candidates_come_back_judged_and_ranked(text, word, ranking):
     assert alternatives[0].appropriate
 
 
+def test_of_two_wordings_that_are_as_plain_the_shorter_comes_first():
+    word = verdicts("使用する", candidates={"使用する": ["使ってみる", "使う"]})["使用する"]
+    assert [other.text for other in word.alternatives] == ["使う", "使ってみる"]
+
+
 def test_candidates_are_ranked_for_the_requests_topic(lawyers):
     def best(topic):
         word = verdicts("文", topic, lawyers, candidates={"文": ["約款", "条項"]})["文"]
