@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
@@ -26,19 +27,19 @@ CODE_BITS = 21
 CODE_MASK = (1 << CODE_BITS) - 1
 AS_HIDDEN, AS_BREAK, AS_OPAQUE = ((kind + 1) << CODE_BITS for kind in (HIDDEN, BREAK, OPAQUE))
 
-# Every branch starts with one of a few rare characters, which keeps the search fast.
+# Each branch starts at one of the anchors, which are rare and quick to find.
+_ANCHORS = ("<", "{", "&", "\\", "/", "@", "www.", "WWW.")
 _NOT_PROSE = re.compile(
-    r"""[<{&\\:@./] (?:
-        (?P<markup> (?<=<) (?:/?[A-Za-z]|\d+:\d) [^<>\n]{0,200} >     # <i>, <v Ann>, <00:01.000>
-                  | (?<=\{) (?:\\|[A-Za-z]:) [^{}\n]{0,200} \}        # {\an8}, {y:i}
-                  | (?<=&) (?:[A-Za-z]{2,8}|\#\d{1,7}|\#[xX][\dA-Fa-f]{1,6}) ;
-                  | (?<=\\) [Nh] )
-      | (?: (?<=[A-Za-z]:) // | (?<=\b[wW]{3}\.) \w | (?<=\w@) [\w-]{1,63} \.\w
-          | (?<=\w\.) (?i:com|org|net|gov|edu|io|ly|be) (?:\.[A-Za-z]{2})? / )
-        [^\s<>"]* (?<![.,;:!?)\]'”’]) )""",
+    r"""(?P<markup> < (?:/?[A-Za-z]|\d+:\d) [^<>\n]{0,200} >     # <i>, <v Ann>, <00:01.000>
+                  | \{ (?:\\|[A-Za-z]:) [^{}\n]{0,200} \}        # {\an8}, {y:i}
+                  | & (?:[A-Za-z]{2,8}|\#\d{1,7}|\#[xX][\dA-Fa-f]{1,6}) ;
+                  | \\ [Nh] )
+      | (?: (?<=[A-Za-z]:) // | \b (?:www|WWW) \.\w | (?<=\w) @ [\w-]{1,63} \.\w
+          | (?i: (?<=\w\.(?:com|org|net|gov|edu)) | (?<=\w\.(?:com|org|gov)\.[a-z]{2}) ) / )
+        [^\s<>"]* (?<![.,;:!?)\]'”’])""",
     re.VERBOSE,
 )
-_ADDRESS_HEAD = re.compile(r"[A-Za-z\d._+-]*")
+_ADDRESS_HEAD = re.compile(r"[A-Za-z\d._+:-]*")
 
 
 def plain_codes(text: str) -> Records:
@@ -49,7 +50,9 @@ def encode(text: str) -> Records:
     """Return the code points of a text, with markup hidden and each web or mail address opaque."""
     codes = plain_codes(text)
     done = 0
-    for match in _NOT_PROSE.finditer(text):
+    for at in sorted(_anchors(text)):
+        if at < done or not (match := _NOT_PROSE.match(text, at)):
+            continue
         start, end = match.span()
         if match["markup"] is None:
             head = _ADDRESS_HEAD.match(text[done:start][::-1])
@@ -58,6 +61,13 @@ def encode(text: str) -> Records:
             codes[start:end] |= AS_HIDDEN
         done = end
     return codes
+
+
+def _anchors(text: str) -> Iterator[int]:
+    for anchor in _ANCHORS:
+        at = -1
+        while (at := text.find(anchor, at + 1)) >= 0:
+            yield at
 
 
 def decode(codes: Records) -> str:

@@ -24,7 +24,7 @@ DAMPING = 0.1  # keeps an event's first step in proportion to the error
 
 _SQUARE_UNIT = 1 / 32
 _LARGEST = 32767
-_NEW_EVENT_ERROR = 0.02  # a smaller error is not worth a record
+_NEW_EVENT_ERROR = 0.1  # a smaller error is not worth a record
 
 
 @kernel

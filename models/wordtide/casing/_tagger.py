@@ -41,6 +41,10 @@ STEP = np.dtype(
 
 MEMORY_SIZE = 1024  # words whose last case in this text is remembered
 
+SELDOM_CAPITAL = 5  # the highest `share` of a word that has a capital 4% of the time at most
+
+_NEVER_CAPITAL = 3  # the lowest `share` of a word that has been seen
+_COMMON, _VERY_COMMON = 4, 6  # values of `frequency`
 _AHEAD = 3  # words between asking for weights and reading them
 _UNSEEN = np.array([0.06, 0.02, 0.004, 0.004])  # added to a word's counts
 
@@ -60,11 +64,8 @@ def tag(
     """Decide words[start:stop] with the first `events` events, leaving the working in `steps`."""
     look_up(lexicon, words, start, stop + LOOKAHEAD)
     for i in range(start - _AHEAD, stop):
-        if i + _AHEAD < stop and words[i + _AHEAD].cased:
-            keys = steps[i + _AHEAD - start].keys
-            ngram_events(words, i + _AHEAD, keys)
-            for k in range(NGRAM_EVENTS):
-                expect(weights, keys[k])
+        if i + _AHEAD < stop:
+            _prepare(words, i + _AHEAD, steps[i + _AHEAD - start], weights, events)
         if i < start:
             continue
         word, step = words[i], steps[i - start]
@@ -80,7 +81,11 @@ def tag(
         if NO_STOP < word.stop < PARAGRAPH:
             _weigh_stop(words, i, step, weights, learning)
             word.first = step.stops[1] > 0.5
-        if word.cased and word.decider == MODEL:
+        if word.plain:
+            word.case, word.belief = LOWER, LOWER << 2 | 3
+            if not learning:
+                word.capitals = 0
+        elif word.cased and word.decider == MODEL:
             _weigh_cases(words, i, step, memory, weights, events, learning)
             _choose(word, step, memory, learning)
         else:
@@ -88,6 +93,31 @@ def tag(
         if word.first and word.capitals == 0 and not learning:
             word.capitals = 1
     return 0
+
+
+@kernel
+def _prepare(words: Records, i: int, step: Record, weights: Records, events: int) -> None:
+    """Tell whether a word needs weighing, and if so send for its weights."""
+    word = words[i]
+    if word.cased and word.decider == MODEL:
+        word.plain = events != PAPER_EVENTS and _is_plain(words[i - 1], word, words[i + 1])
+        if not word.plain:
+            ngram_events(words, i, step.keys)
+            for k in range(NGRAM_EVENTS):
+                expect(weights, step.keys[k])
+
+
+@kernel
+def _is_plain(left: Record, word: Record, right: Record) -> bool:
+    """Many words are common, all but always small, and have no likely name beside them."""
+    if word.share < _NEVER_CAPITAL or word.history & 3 != LOWER or word.stop == PARAGRAPH:
+        return False
+    if word.share == _NEVER_CAPITAL and word.frequency >= _VERY_COMMON:
+        return True
+    beside = max(left.share, right.share)
+    unseen_beside = left.share == 1 or right.share == 1
+    seldom = word.share < SELDOM_CAPITAL and word.frequency >= _COMMON
+    return bool(seldom and beside <= SELDOM_CAPITAL + 1 and not unseen_beside)
 
 
 @kernel
@@ -123,6 +153,8 @@ def _weigh_cases(
         earlier = note & 0xFF if note >> 8 == word.hash >> 50 else 0
         before, after = _history(weights, keys[1]), _history(weights, keys[2])
         context_events(words, i, keys, before, after, earlier)
+        for k in range(NGRAM_EVENTS, EVENTS):
+            expect(weights, keys[k])
     softmax(add_up(weights, keys, events, learning), step.cases)
 
 

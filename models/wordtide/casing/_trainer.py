@@ -7,6 +7,7 @@ from wordtide.casing._lexicon import count, remember
 from wordtide.casing._maxent import descend, to_gradient
 from wordtide.casing._native import Record, Records, entry, kernel
 from wordtide.casing._table import probe
+from wordtide.casing._tagger import SELDOM_CAPITAL
 from wordtide.casing._words import (
     LOWER,
     MIXED,
@@ -14,13 +15,13 @@ from wordtide.casing._words import (
     PARAGRAPH,
     PLAIN_GAP,
     TITLE,
+    UPPER,
     is_blank,
 )
 
 WORDS, UNKNOWN, SLOTS, GUESSED, RIGHT, ERRORS = range(6)
 
-_SLIGHT_ERROR = 0.002
-_SELDOM_CAPITAL = 5  # shares up to this one
+_SLIGHT_ERROR = 0.02  # not worth a step
 
 
 @entry
@@ -68,7 +69,7 @@ def judge(words: Records, steps: Records, weights: Records, tally: Records, scor
         if NO_STOP < word.stop < PARAGRAPH:
             word.first = word.written != LOWER and step.stops[1] > 0.3
             if word.written == LOWER or (
-                word.written == TITLE and 3 <= word.share <= _SELDOM_CAPITAL
+                word.written == TITLE and 3 <= word.share <= SELDOM_CAPITAL
             ):
                 word.first = word.written == TITLE
                 error = to_gradient(step.stops, 1 << word.first)
@@ -78,7 +79,18 @@ def judge(words: Records, steps: Records, weights: Records, tally: Records, scor
             word.allowed = 1 << LOWER | 1 << TITLE
         if word.stop == NO_STOP:
             _score(word, score)
+        if 1 < i < len(words) - 1 and _is_shouted(words, i):
+            word.allowed = 0
     return 0
+
+
+@kernel
+def _is_shouted(words: Records, i: int) -> bool:
+    """Tell an ordinary word in a run of capitals. At a line's start it may be a dateline."""
+    word = words[i]
+    ordinary = word.written == UPPER and word.counts[UPPER] < word.counts[LOWER]
+    in_run = words[i - 1].written == UPPER or words[i + 1].written == UPPER
+    return bool(ordinary and in_run and not is_blank(words[i - 1]) and not is_blank(words[i - 2]))
 
 
 @kernel
@@ -94,11 +106,20 @@ def _score(word: Record, score: Records) -> None:
 
 def without_punctuation(words: Records) -> Records:
     """Return the words as a speech recogniser gives them: only punctuation inside a word stays."""
-    bare = words.copy()
-    edge = (words["stop"] == PARAGRAPH) | (words["letters"] == 0)
-    bare["gap"] = np.where(edge, 0, np.where(words["spaced"], PLAIN_GAP, words["gap"]))
-    bare["stop"] *= edge
+    bare = words.view(np.uint8).copy().view(words.dtype)  # NumPy copies records field by field
+    _drop_punctuation(bare)
     return bare
+
+
+@entry
+def _drop_punctuation(words: Records) -> int:
+    for i in range(len(words)):
+        word = words[i]
+        if word.stop == PARAGRAPH or is_blank(word):
+            word.gap = 0
+        else:
+            word.gap, word.stop = PLAIN_GAP if word.spaced else word.gap, NO_STOP
+    return 0
 
 
 @entry
@@ -107,7 +128,7 @@ def update_weights(
 ) -> int:
     for i in range(len(words)):
         word, step = words[i], steps[i]
-        if word.allowed:
+        if word.allowed and not word.plain:
             error = to_gradient(step.cases, word.allowed)
             if error > _SLIGHT_ERROR:
                 descend(weights, tally, step.keys, events, step.cases, error)
@@ -122,7 +143,7 @@ def update_counts(
         word = words[i]
         if word.allowed:
             count(lexicon, tally, word, page)
-        if word.allowed == 1 << word.written:
+        if word.allowed == 1 << word.written and not word.plain:
             for k in range(1, 3):
                 bigram = probe(weights, steps[i].keys[k])
                 if bigram.key == steps[i].keys[k]:

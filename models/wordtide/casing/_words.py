@@ -55,6 +55,7 @@ WORD = np.dtype(
         ("frequency", "i1"),
         ("history", "i1"),
         # Decided by the tagger.
+        ("plain", "i1"),  # whether it is lower case beyond doubt, and needs no weighing
         ("quiet", "i1"),  # words since the last punctuation
         ("case", "i1"),
         ("belief", "i1"),  # its case and how sure that is
@@ -77,7 +78,7 @@ def scan(codes: Records, context: Records | None = None, *, lines: bool = False)
 
     A paragraph ends at an empty line, or with `lines` at any line end.
     """
-    room = len(codes) // 5 + 32
+    room = len(codes) // 4 + 32
     while True:
         words = np.zeros(room, WORD)
         if context is not None:
