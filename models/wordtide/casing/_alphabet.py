@@ -35,7 +35,8 @@ _NOT_PROSE = re.compile(
                   | & (?:[A-Za-z]{2,8}|\#\d{1,7}|\#[xX][\dA-Fa-f]{1,6}) ;
                   | \\ [Nh] )
       | (?: (?<=[A-Za-z]:) // | \b (?:www|WWW) \.\w | (?<=\w) @ [\w-]{1,63} \.\w
-          | (?i: (?<=\w\.(?:com|org|net|gov|edu)) | (?<=\w\.(?:com|org|gov)\.[a-z]{2}) ) / )
+          | (?i: (?<=\w\.(?:com|org|net|gov|edu)) | (?<=\w\.(?:io|ly|be))
+              | (?<=\w\.(?:com|org|gov)\.[a-z]{2}) ) / )
         [^\s<>"]* (?<![.,;:!?)\]'”’])""",
     re.VERBOSE,
 )

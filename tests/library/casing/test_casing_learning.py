@@ -53,6 +53,7 @@ def test_the_capital_that_starts_a_sentence_is_not_learned(model):
         "Trains Are Late as Rain Shuts the Park",
         "Late Trains Wait with Rain",
         "TRAINS ARE LATE AS RAIN REACHED THE PARK.",
+        "They said that TRAINS ARE LATE IN THE RAIN when we came home today.",
     ],
 )
 def test_headlines_and_shouting_teach_nothing(model, line):

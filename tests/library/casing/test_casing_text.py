@@ -57,6 +57,7 @@ def test_case_is_restored_whatever_the_input_has(trained, lang, wanted, spoil):
         ("www.example.org/Map has more", "www.example.org/Map has more"),
         ("see HTTPS://x.test/London. it ended", "See HTTPS://x.test/London. It ended"),
         ("ask london.Desk@example.org today", "Ask london.Desk@example.org today"),
+        ("see bit.ly/aBc or youtu.be/xYz", "See bit.ly/aBc or youtu.be/xYz"),
         ("example.com/london has more", "example.com/london has more"),
         ("{\\an8}<i>THE GATE IS SHUT</i>", "{\\an8}<i>The gate is shut</i>"),
         ('<font color="#FFAA00">SEE LONDON</font>', '<font color="#FFAA00">See London</font>'),
