@@ -1,6 +1,7 @@
 """The requests, results and feedback that travel over Kafka and HTTP alike."""
 
 import codecs
+import unicodedata
 from typing import Annotated, TypeAlias, TypeVar
 
 import msgspec
@@ -103,5 +104,5 @@ def decode(message: bytes, kind: type[_Message]) -> _Message:
 
 
 def normal_topic(topic: str | None) -> str | None:
-    """Make `Business`, `business ` and `business` one topic, and a blank one none."""
-    return (topic or "").strip().casefold() or None
+    """Make `Business`, `ｂｕｓｉｎｅｓｓ ` and `business` one topic, and a blank one none."""
+    return unicodedata.normalize("NFKC", topic or "").strip().casefold() or None

@@ -68,7 +68,7 @@ def test_the_teach_command_reaches_a_running_service(server):
 
 def test_a_labelled_word_obeys_its_label(server):
     for appropriate in (False, True):
-        server.post("feedback", {"word": "書類", "topic": "Business", "appropriate": appropriate})
+        server.post("feedback", {"word": "書類", "topic": "Ｂusiness", "appropriate": appropriate})
         _, result = server.post("choose", {"text": "その書類だ。", "topic": "business", "id": 1})
         assert (result["id"], result["topic"]) == (1, "business")
         assert [(w["start"], w["appropriate"]) for w in result["words"]] == [(2, appropriate)]
