@@ -4,13 +4,13 @@ import json
 import re
 import signal
 import subprocess
-import sys
+from functools import partial
 from importlib.metadata import version
 
 import click
 import pytest
 
-from harness import WORDTIDE, environment, inspect, run
+from harness import PATIENCE, WORDTIDE, environment, inspect, run
 from wordtide_stream.cli import main
 
 HEAVY = {"numpy", "numba", "llvmlite", "river", "kafka", "fugashi", "starlette", "sklearn", "lxml"}
@@ -71,22 +71,25 @@ def truecasing(tmp_path):
     """A command in mid-conversation."""
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     command = [*WORDTIDE, "truecase", "--lang", "en", "--state", tmp_path]
-    with subprocess.Popen(command, env=environment(), bufsize=0, **pipes) as process:
+    # A shell makes its background jobs ignore Ctrl-C, and their children would too.
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, env=environment(), bufsize=0, preexec_fn=heed_ctrl_c, **pipes
+    ) as process:
         process.stdin.write(b"hello\n")
         assert process.stdout.readline() == b"Hello\n"
         yield process
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_ctrl_c_ends_quietly(truecasing):
     truecasing.send_signal(signal.SIGINT)
-    assert (truecasing.wait(), truecasing.stderr.read()) == (130, b"")
+    assert (truecasing.wait(PATIENCE), truecasing.stderr.read()) == (130, b"")
 
 
 def test_a_closed_pipe_ends_quietly(truecasing):
     truecasing.stdout.close()
     truecasing.stdin.write(b"again\n")
-    assert (truecasing.wait(), truecasing.stderr.read()) == (1, b"")
+    assert (truecasing.wait(PATIENCE), truecasing.stderr.read()) == (1, b"")
 
 
 @pytest.mark.parametrize(

@@ -108,7 +108,7 @@ def find_words(codes: Records, characters: Records, words: Records, paragraph_li
         newlines += kind == NEWLINE
         if kind == BREAK or newlines >= paragraph_lines:
             if not opening or kind == BREAK:
-                word.gap = mix(gap, 0) >> 32 if gap > PLAIN_GAP else 0
+                word.gap = mix(gap & ~1, 0) >> 32 if gap > PLAIN_GAP else 0  # but no last space
                 word.spaced = 1
                 word.stop = PARAGRAPH if kind == BREAK else NO_STOP
                 words[count + 1].stop = max(stop, pending)

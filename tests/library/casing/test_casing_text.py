@@ -97,6 +97,15 @@ def test_many_texts_are_cased_as_each_would_be_alone(model):
     assert model.predict_many([]) == []
 
 
+@pytest.mark.parametrize("ending", ["\n", "\r\n", " "])
+def test_what_follows_the_last_full_stop_makes_no_difference(ending):
+    model = Capitalizer()
+    for n in range(5):
+        model.learn_one(f"They have {n} of the Plant.\nThey have {n} of the plant and more.")
+    text = "they have some of the plant."
+    assert model.caption(text + ending).words == model.caption(text).words
+
+
 def test_a_long_text_has_no_seams(model):
     assert model.predict_one("we toured new york. " * 3001) == "We toured New York. " * 3001
     assert model.predict_one("i " * 9000) == "I " * 9000
