@@ -9,7 +9,7 @@ demo: install
 	@$(BIN)/wordtide demo
 
 test: .venv/.dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 3 --dist loadfile
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -35,6 +35,7 @@ class Process:
         wait_until(lambda: self.metric("wordtide_ready"))
 
     def metric(self, name: str) -> float:
+        """Return the sum of the series whose name matches a regular expression."""
         with urllib.request.urlopen(f"{self._url}/metrics") as response:
             text = response.read().decode()
         return sum(map(float, re.findall(rf"^{name}(?:{{.*}})? (\S+)$", text, re.MULTILINE)))
@@ -50,7 +51,9 @@ class Rig:
         self._address = address
         self._cleanup = cleanup
         self._producer = cleanup.enter_context(
-            KafkaProducer(bootstrap_servers=address, metrics_enabled=False, batch_size=2**18)
+            KafkaProducer(
+                bootstrap_servers=address, metrics_enabled=False, batch_size=2**18, linger_ms=2
+            )
         )
 
     def serve(self, *flags: str, state: str | None = None) -> Process:

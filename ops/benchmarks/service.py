@@ -69,7 +69,7 @@ def latency(kafka: str, corpus: Path, seconds: int) -> None:
             pool.submit(_trickle, bench, fresh, 100_000, stop)
             try:
                 _report("captions, learning", _round_trips(bench, results, captions, seconds))
-                _report("new name", [_name_delay(bench, results, n) for n in range(100)])
+                _report("new name", [_name_delay(bench, results, n) for n in range(50)])
             finally:
                 stop.set()
 
@@ -141,13 +141,11 @@ def _timed(action: Callable[[], object]) -> float:
 
 
 def _wait_for(service: Process, pages: int) -> None:
-    done = ("wordtide_pages_learned_total", "wordtide_pages_skipped_total")
-    wait_until(lambda: sum(map(service.metric, done)) >= pages, 0.25)
+    wait_until(lambda: service.metric("wordtide_pages_(?:learned|skipped)_total") >= pages, 1)
 
 
 def _ingested(services: list[Process]) -> float:
-    done = ("wordtide_pages_ingested_total", "wordtide_pages_skipped_total")
-    return sum(service.metric(name) for service in services for name in done)
+    return sum(each.metric("wordtide_pages_(?:ingested|skipped)_total") for each in services)
 
 
 def _messages(consumer: Any) -> Iterator[bytes]:

@@ -42,7 +42,10 @@ def jars() -> Path:
         draft = tempfile.mkdtemp(dir=_CACHE)
         goal = ["dependency:copy-dependencies", f"-DoutputDirectory={draft}"]
         subprocess.run(["mvn", "--batch-mode", "--quiet", "--file", pom, *goal], check=True)
-        Path(draft).rename(folder)
+        try:
+            Path(draft).rename(folder)
+        except OSError:  # another process has fetched them meanwhile
+            shutil.rmtree(draft)
     return folder
 
 

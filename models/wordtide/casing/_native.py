@@ -2,7 +2,8 @@
 
 Importing numba and opening its own cache takes longer than casing a million words. So numba only
 compiles (see `_compiler`); the object code is cached here, linked by llvmlite and called through
-ctypes, which releases the GIL. A kernel allocates nothing, raises nothing and calls no library.
+ctypes, without the GIL unless the input is short. A kernel allocates nothing, raises nothing and
+calls no library.
 """
 
 import ctypes
@@ -25,6 +26,8 @@ Records: TypeAlias = NDArray[Any]
 """A contiguous one-dimensional array. Kernels read a record's fields as attributes."""
 Record: TypeAlias = Any
 
+_Native: TypeAlias = tuple[Callable[..., int], Callable[..., int]]  # holds the GIL; releases it
+_SHORT = 200  # elements of a first argument, below which getting the GIL back outweighs the work
 _P = ParamSpec("_P")
 _F = TypeVar("_F", bound=Callable[..., Any])
 
@@ -40,7 +43,7 @@ def kernel(function: _F) -> _F:
 
 def entry(function: Callable[_P, int]) -> Callable[_P, int]:
     """Mark a kernel that Python calls. It takes arrays and numbers, and returns an integer."""
-    natives: dict[tuple[object, ...], Callable[..., int]] = {}
+    natives: dict[tuple[object, ...], _Native] = {}
 
     @wraps(function)
     def call(*arguments: _P.args, **_: _P.kwargs) -> int:
@@ -52,7 +55,8 @@ def entry(function: Callable[_P, int]) -> Callable[_P, int]:
         flat: list[object] = []
         for value in arguments:
             flat += (value.ctypes.data, len(value)) if isinstance(value, np.ndarray) else (value,)
-        return natives[types](*flat)
+        holding, releasing = natives[types]
+        return (holding if np.size(arguments[0]) < _SHORT else releasing)(*flat)  # type: ignore[arg-type]
 
     return call
 
@@ -90,9 +94,7 @@ def _source_digest() -> str:
     return sha.hexdigest()[:16]
 
 
-def _link(
-    function: Callable[..., int], arguments: tuple[object, ...], signature: str
-) -> Callable[..., int]:
+def _link(function: Callable[..., int], arguments: tuple[object, ...], signature: str) -> _Native:
     import llvmlite
     import llvmlite.binding as llvm
 
@@ -122,6 +124,6 @@ def _link(
         else:
             types.append(ctypes.c_double if isinstance(value, float) else ctypes.c_int64)
     address = engine.get_function_address(f"wordtide_{function.__name__}")
-    native: Any = ctypes.CFUNCTYPE(ctypes.c_int64, *types)(address)
-    native.engine = engine  # owns the code
-    return native  # type: ignore[no-any-return]
+    holding: Any = ctypes.PYFUNCTYPE(ctypes.c_int64, *types)(address)
+    holding.engine = engine  # owns the code
+    return holding, ctypes.CFUNCTYPE(ctypes.c_int64, *types)(address)

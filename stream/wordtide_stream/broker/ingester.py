@@ -24,6 +24,9 @@ _Prepared: TypeAlias = list[tuple[ConsumerRecord, bytes | RejectedError]]
 
 _BATCH_SECONDS = 0.4  # of preparing: worth a commit, yet no page waits long for the others
 _BATCH_MESSAGES = 1_000
+# A commit costs as much as dozens of pages, so while they only trickle in, let some gather.
+_GATHER_SECONDS = 0.25
+_FEW_MESSAGES = 200
 
 
 class Ingester(Worker):
@@ -57,8 +60,12 @@ class Ingester(Worker):
         with self._cluster.reachable(), Outbox(self._cluster, **self._transactions) as outbox:
             outbox.producer.init_transactions()
             with Member(self._cluster, "ingest", list(self._preparers), self._metrics) as member:
-                while self.going():
-                    if batch := member.take(self._batch_size):
+                pause = 0.0
+                while self.going(pause):
+                    few = min(self._batch_size, _FEW_MESSAGES)
+                    batch = member.take(self._batch_size)
+                    pause = _GATHER_SECONDS if 0 < len(batch) < few else 0.0
+                    if batch:
                         self._ingest(batch, member, outbox)
                     self.ready = member.joined
 
