@@ -11,6 +11,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
@@ -94,11 +95,9 @@ def ingest(kafka: str, folder: Path, pages: int) -> None:
         with rig(kafka) as bench:
             services = [bench.serve("--role", "ingest") for _ in range(workers)]
             time.sleep(3)  # for the first to hand over half of the partitions
-            start = time.perf_counter()
-            for number, page in enumerate(islice(cycle(html), pages)):
-                bench.send("pages", {"html": page}, str(number).encode())
-            wait_until(lambda: _ingested(services) >= pages, 0.25)  # noqa: B023
-            rates.append(pages / (time.perf_counter() - start))
+            _ingest(bench, services, html * 2)  # for each to load its libraries
+            load = list(islice(cycle(html), pages))
+            rates.append(pages / _timed(partial(_ingest, bench, services, load)))
         print(f"{workers} worker(s)  {rates[-1]:6.1f} pages/s  {rates[-1] / rates[0]:.2f} x")
 
 
@@ -144,8 +143,14 @@ def _wait_for(service: Process, pages: int) -> None:
     wait_until(lambda: service.metric("wordtide_pages_(?:learned|skipped)_total") >= pages, 1)
 
 
-def _ingested(services: list[Process]) -> float:
-    return sum(each.metric("wordtide_pages_(?:ingested|skipped)_total") for each in services)
+def _ingest(bench: Rig, services: list[Process], html: list[str]) -> None:
+    def done() -> float:
+        return sum(each.metric("wordtide_pages_(?:ingested|skipped)_total") for each in services)
+
+    goal = done() + len(html)
+    for number, page in enumerate(html):
+        bench.send("pages", {"html": page}, str(number).encode())
+    wait_until(lambda: done() >= goal, 0.25)
 
 
 def _messages(consumer: Any) -> Iterator[bytes]:
