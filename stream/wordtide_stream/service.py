@@ -24,7 +24,7 @@ from wordtide_stream.log.kafka import KafkaLog
 from wordtide_stream.log.sqlite import SqliteLog
 from wordtide_stream.metrics import Metrics
 from wordtide_stream.replica.desk import Desk
-from wordtide_stream.replica.folder import LOCAL_LOG, catch_up, open_for_writing
+from wordtide_stream.replica.folder import LOCAL_LOG, leave_local_log, open_for_writing
 from wordtide_stream.replica.learner import Learner, LearnerOptions
 from wordtide_stream.replica.settings import Settings
 from wordtide_stream.watch import Watch
@@ -130,7 +130,7 @@ class Service:
         opened = open_for_writing(settings.state, settings.models, blank=settings.blank)
         folder = cleanup.enter_context(opened)
         if self._cluster:
-            catch_up(folder.models, folder.path)  # before the state leaves its own log behind
+            leave_local_log(folder.models, folder.path)
         self.watch = Watch(folder.models, folder.drift)
         metrics.registry.register(self.watch)
         synonyms = Synonyms.load(settings.synonyms) if settings.synonyms else None

@@ -30,6 +30,9 @@ class StateFolder:
             self.models.settings.require(settings)
         if loaded and blank:
             _logger.warning("%s already holds a state, so it is continued, not started blank", path)
+        if not loaded:
+            origin = "nothing" if blank else "the starter models"
+            _logger.info("%s has no snapshot, so a new state starts from %s", path, origin)
         self._saved_position = self.models.position
         self.fallback_position = 0
         """The position of the older snapshot: the log before it will never be needed."""
@@ -73,27 +76,38 @@ def read_models(state: Path, only: Collection[str] | None = None) -> Models:
     return models
 
 
-def catch_up(models: Models, state: Path) -> None:
-    """Learn what the folder's own log holds beyond the models, if that is the log they follow."""
+def catch_up(models: Models, state: Path) -> bool:
+    """Learn what the folder's own log holds beyond the models. Say if they follow that log."""
     if not (state / LOCAL_LOG).exists():
-        return
+        return False
     with closing(SqliteLog(state / LOCAL_LOG)) as log:
         _, end = log.bounds()
-        if models.log not in (None, log.identity()) or end == models.position:
-            return
-        follow(models, log)
+        if models.log not in (None, log.identity()):
+            return False
+        if end != models.position:
+            follow(models, log)
         while models.position < end and (entries := log.read(models.position).entries):
             for position, encoded in entries:
                 with suppress(RejectedError), contained():
                     models.learn(records.decode(encoded))
                 models.position = position
+    return True
+
+
+def leave_local_log(models: Models, state: Path) -> None:
+    """Free the models to follow Kafka. Once they have learned all their own log, none is lost."""
+    if catch_up(models, state):
+        _logger.info("the models have learned all of %s, and move to Kafka", state / LOCAL_LOG)
+        models.log, models.position = None, 0
 
 
 def follow(models: Models, log: Log, *, adopt: bool = False) -> None:
     """Tie the models to a log, having made sure that reading on will skip and repeat nothing."""
     identity, (start, end) = log.identity(), log.bounds()
+    remedy = "Use a recent snapshot from a replica of this log"
     if models.log not in (None, identity) and models.position > 0:
         problem = f"belongs to another log ({models.log}, not {identity})"
+        remedy = "Give the --kafka and --topic-prefix that it last had, or another --state"
     elif models.position < start:
         problem = f"is at position {models.position}, but the log now begins at {start}"
     elif models.position > end:
@@ -103,8 +117,8 @@ def follow(models: Models, log: Log, *, adopt: bool = False) -> None:
         return
     if not adopt:
         raise StateError(
-            f"this state {problem}. Use a recent snapshot from a replica of this log, or run "
-            "`wordtide serve --adopt-log` to keep the models and read this log from its beginning."
+            f"this state {problem}. {remedy}, or run `wordtide serve --adopt-log` to keep the "
+            "models and read this log from its beginning."
         )
     models.log, models.position = identity, start
 

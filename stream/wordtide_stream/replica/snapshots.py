@@ -39,6 +39,7 @@ class Snapshots:
                     "; ".join(damage),
                     path.name,
                 )
+            _logger.info("loaded %s", path)
             self._sound = path
             return loaded
         if damage:

@@ -103,6 +103,27 @@ def test_replicas_agree_and_answer_everything_while_processes_come_and_go(topics
         assert len({digest_at_end_of_log(topics, each) for each in (first, second, third)}) == 1
 
 
+def test_a_state_served_without_kafka_moves_to_it_with_all_that_it_knows(topics, tmp_path):
+    state = tmp_path / "state"
+    with Server(state, "--blank") as server:
+        server.wait_until_ready()
+        assert [server.post("pages", page)[0] for page in corpus.english(5)] == [202] * 5
+        server.stop()
+    assert "a new state starts from nothing" in server.log
+    run("teach", "--state", state, "--lang", "en", "QuorVex")  # which is in no snapshot yet
+    with Server(state, *topics.flags) as server:
+        server.wait_until_ready()
+        topics.send("pages", *corpus.english(2, seed=1))
+        server.wait_for_metric(LEARNED, 2)
+        server.stop()
+    assert f"loaded {state / 'snapshot-'}" in server.log
+    english = inspect(state)["models"]["en"]
+    assert (english["pages"], english["taught"]) == (7, 1)
+
+    forgetful = run("serve", "--state", state, "--listen", "127.0.0.1:0", status=1)
+    assert "Give the --kafka" in forgetful.stderr
+
+
 def test_a_state_that_cannot_go_on_in_a_log_stops_and_says_what_to_do(topics, tmp_path):
     state, serve = tmp_path / "state", ["serve", "--listen", "127.0.0.1:0", *topics.flags]
     run("learn", "--blank", "--state", state, corpus.write(tmp_path / "a.jsonl", corpus.english(9)))
