@@ -57,6 +57,21 @@ def test_a_language_past_the_limit_is_refused_and_changes_nothing():
     assert models.digests() == before
 
 
+@pytest.mark.parametrize(
+    ("pages", "caption", "lang"),
+    [
+        ({"en": 300, "an": 1, "nl": 2}, "hi john", "en"),
+        ({"en": 300, "an": 1, "nl": 2}, "de trein naar amsterdam heeft weer vertraging", "nl"),
+        ({"en": 300, "cy": 30}, "mae'r trên yn hwyr eto heddiw", "cy"),
+        ({"en": 300, "pt": 0}, "el tren llega a madrid el lunes", "pt"),
+    ],
+)
+def test_a_stray_language_takes_only_the_captions_that_are_plainly_in_it(pages, caption, lang):
+    models = Models(Settings(), only=())
+    models.pages = pages
+    assert models.pick_language(None, caption) == lang
+
+
 def test_pages_are_refused_while_the_backlog_is_full_but_feedback_is_not(tmp_path):
     log, metrics = SqliteLog(tmp_path / "log.sqlite"), Metrics(list)
     preparers = dict.fromkeys(["pages", "feedback"], lambda _: [Spelling("en", "QuorVex")])

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 Score: TypeAlias = "CaseScore | PageScore"
 
+_STRAY_SHARE = 0.01  # of the pages of the commonest language
+
 
 class Models:
     """One model for each language: a chooser for Japanese, and a capitalizer for any other.
@@ -65,7 +67,7 @@ class Models:
         if not known:
             problem = "there is no capitalizer yet: learn some pages first"
         elif lang is None:
-            return known[0] if len(known) == 1 else languages.identify(sample, among=known)
+            return known[0] if len(known) == 1 else self._guess_language(sample, known)
         else:
             problem = f"there is no capitalizer for {lang!r}, only for: {', '.join(known)}"
         raise RejectedError(Reason.NO_MODEL, problem)
@@ -133,6 +135,14 @@ class Models:
         if any(map(models._holds, models.pages)):
             models._seen = SeenPages(archive.read("seen")["fingerprints"])
         return models
+
+    def _guess_language(self, sample: str, known: list[str]) -> str:
+        """A crawl brings stray pages in many languages. Those get no benefit of the doubt."""
+        if (plain := languages.identify(sample)) in known:
+            return plain
+        enough = _STRAY_SHARE * max(self.pages[lang] for lang in known)
+        usual = [lang for lang in known if lang in starter.LANGUAGES or self.pages[lang] >= enough]
+        return languages.identify(sample, among=usual)
 
     def _holds(self, lang: str) -> bool:
         return self._only is None or lang in self._only
