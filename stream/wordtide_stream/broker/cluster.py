@@ -1,5 +1,6 @@
 """Connections to Kafka, and wordtide's topics on it."""
 
+import logging
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -18,6 +19,7 @@ from wordtide_stream.rejection import Reason, RejectedError
 DELIVERY_SECONDS = 15.0
 """How long a write may take before it counts as failed."""
 
+_logger = logging.getLogger(__name__)
 _SHARED_OUT = (
     "pages",
     "truecase.requests",
@@ -55,8 +57,10 @@ class Cluster:
     def reachable(self) -> Iterator[None]:
         """Run a block once the topics exist, and put what goes wrong with Kafka in our terms."""
         try:
-            with self._lock:
-                self._capacity = self._capacity or self._create_topics()
+            if not self._capacity:
+                # Connect first, or with no broker the callers would time out one after another.
+                with closing(self.admin()) as admin, self._lock:
+                    self._capacity = self._capacity or self._create_topics(admin)
             yield
         except (errors.AuthorizationError, errors.SaslAuthenticationFailedError) as error:
             raise WordtideError(f"Kafka at {self.settings.servers} refused us: {error}") from error
@@ -93,21 +97,22 @@ class Cluster:
                 f"{self._capacity[topic]:,}: send less at once, or raise its max.message.bytes",
             )
 
-    def _create_topics(self) -> dict[str, int]:
+    def _create_topics(self, admin: KafkaAdminClient) -> dict[str, int]:
         """Create the topics that are missing, and return how large a message each one takes."""
         topics = {self.name(topic): topic for topic in (*_SHARED_OUT, *_IN_ONE_ORDER)}
-        with closing(self.admin()) as admin:
-            present = set(admin.list_topics())
-            missing = {name: self._layout(topics[name]) for name in topics if name not in present}
-            outcomes = admin.create_topics(missing, raise_errors=False)["topics"] if missing else []
-            for outcome in outcomes:
-                if outcome["error_code"] not in (0, errors.TopicAlreadyExistsError.errno):
-                    raise WordtideError(
-                        f"cannot create the topic {outcome['name']}: {outcome['error_message']}"
-                    )
-            admin.wait_for_topics(topics)
-            wanted = [ConfigResource(ConfigResourceType.TOPIC, name) for name in topics]
-            configs = admin.describe_configs(wanted, config_filter="all")["topic"]
+        present = set(admin.list_topics())
+        missing = {name: self._layout(topics[name]) for name in topics if name not in present}
+        outcomes = admin.create_topics(missing, raise_errors=False)["topics"] if missing else []
+        for outcome in outcomes:
+            if outcome["error_code"] not in (0, errors.TopicAlreadyExistsError.errno):
+                raise WordtideError(
+                    f"cannot create the topic {outcome['name']}: {outcome['error_message']}"
+                )
+        if missing:
+            _logger.info("created the topics %s", ", ".join(missing))
+        admin.wait_for_topics(topics)
+        wanted = [ConfigResource(ConfigResourceType.TOPIC, name) for name in topics]
+        configs = admin.describe_configs(wanted, config_filter="all")["topic"]
         return {
             topic: min(int(configs[name]["max.message.bytes"]["value"]), _TOPIC_BYTES)
             - _FRAMING_BYTES

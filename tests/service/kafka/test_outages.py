@@ -5,6 +5,7 @@ import socket
 import subprocess
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer
@@ -12,7 +13,9 @@ from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer
 import corpus
 from broker import Broker, free_port
 from harness import Server, Topics, eventually, inspect, run
+from wordtide_stream.broker.cluster import Cluster
 from wordtide_stream.broker.connecting import connect
+from wordtide_stream.broker.settings import KafkaSettings
 from wordtide_stream.log import UnavailableError
 
 LEARNED = "wordtide_pages_learned_total"
@@ -129,3 +132,20 @@ def test_attempts_to_reach_an_absent_broker_name_the_cause_and_leak_nothing():
             with pytest.raises(UnavailableError, match=r"(?i)refused"):
                 connect(kind, {"bootstrap_servers": address, "bootstrap_timeout_ms": 500})
     assert set(threading.enumerate()) <= threads
+
+
+def test_callers_do_not_queue_up_to_learn_that_the_broker_is_absent(monkeypatch):
+    cluster, together = Cluster(KafkaSettings("unused:1")), threading.Barrier(3, timeout=10)
+
+    def fail_to_connect():
+        together.wait()
+        raise UnavailableError("refused")
+
+    def call(_):
+        with pytest.raises(UnavailableError) as caught, cluster.reachable():
+            pass
+        return str(caught.value)
+
+    monkeypatch.setattr(cluster, "admin", fail_to_connect)
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(call, range(3))) == ["refused"] * 3
