@@ -157,7 +157,7 @@ def main(port: int) -> None:
 
 if __name__ == "__main__":
     match sys.argv[1:]:
-        case [port] if port.isdigit():
+        case [port] if port.isdecimal() and 0 < int(port) < 2**16:
             main(int(port))
         case _:
             sys.exit(__doc__)

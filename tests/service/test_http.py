@@ -112,7 +112,7 @@ def test_captions_are_answered_while_pages_are_learned(server):
         ("truecase", {"text": "a" * (limits.REQUEST_CHARACTERS + 1)}, 413, "200,000"),
         ("truecase", b'{"x": ' + b"[" * 100_000, 413, "nested"),
         ("choose", {"text": "雨", "candidates": ["a"]}, 400, "candidates"),
-        ("nothing", {}, 404, "Not Found"),
+        ("nothing", {}, 404, "posts at /v1/pages, /v1/feedback, /v1/truecase, /v1/choose"),
     ],
     ids=lambda value: str(value)[:30],
 )
@@ -187,4 +187,5 @@ def test_it_will_not_listen_beyond_loopback_without_a_token(tmp_path):
 def test_a_port_in_use_is_named(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         address = f"127.0.0.1:{taken.getsockname()[1]}"
-        assert address in run("serve", "--state", tmp_path, "--listen", address, status=1).stderr
+        refused = run("serve", "--state", tmp_path, "--listen", address, status=1)
+    assert f"{address} (Address already in use): choose" in refused.stderr

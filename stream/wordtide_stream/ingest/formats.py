@@ -16,6 +16,8 @@ _Label = Annotated[str, Meta(max_length=limits.NAME_CHARACTERS)] | None
 _Time = str | float | None
 _JSON = re.compile(rb"(?:\xef\xbb\xbf)?\s*[{\[]")
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
+_SEVERAL = re.compile("trailing characters|got `array`")  # msgspec's words for JSON Lines and lists
+_NOT_A_FILE = "A message is one page, uncompressed: give files to `wordtide feed` or `learn`"
 
 
 class Page(Struct, omit_defaults=True):
@@ -64,12 +66,21 @@ def read(message: bytes) -> Content:
     messages.check_size(len(message))
     if not _JSON.match(message):
         return _read_bare(message)
-    has = messages.decode(message, _Telltales)
+    has = _telltales(message)
     if has.maintext or (has.text and has.date_publish):
         return _read_article(messages.decode(message, NewsPleaseArticle))
     if (has.body or has.status_code) and not (has.text or has.html):
         return _read_response(messages.decode(message, ScrapyResponse))
     return _read_page(messages.decode(message, Page))
+
+
+def _telltales(message: bytes) -> _Telltales:
+    try:
+        return messages.decode(message, _Telltales)
+    except RejectedError as error:
+        if _SEVERAL.search(error.detail):
+            raise RejectedError(error.reason, f"{error.detail}. {_NOT_A_FILE}") from error
+        raise
 
 
 def _read_bare(message: bytes) -> Content:
@@ -78,7 +89,8 @@ def _read_bare(message: bytes) -> Content:
     if not sniffing.is_html(message):
         raise RejectedError(
             Reason.MALFORMED,
-            f"the message is neither a JSON object nor HTML: it starts with {message[:20]!r}",
+            f"the message is neither a JSON object nor HTML: it starts with {message[:20]!r}. "
+            f"{_NOT_A_FILE}",
         )
     return _read_html(message)
 
@@ -88,7 +100,10 @@ def _read_page(page: Page) -> Content:
         raise RejectedError(Reason.MALFORMED, 'the page has neither "text" nor "html"')
     if page.html and not page.text:
         return _complete(_read_html(page.html, page.url), page)
-    return _complete(Content(page.text or ""), page)
+    text = page.text or ""
+    if sniffing.is_html_document(text[: sniffing.HEAD].encode()):  # as in a `body` column of CSV
+        return _complete(_read_html(text, page.url), page)
+    return _complete(Content(text), page)
 
 
 def _read_article(article: NewsPleaseArticle) -> Content:

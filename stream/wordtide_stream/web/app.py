@@ -114,8 +114,11 @@ async def _body(request: Request) -> bytes:
     return bytes(body)
 
 
-async def _failure(_: Request, error: Exception) -> Response:
+async def _failure(request: Request, error: Exception) -> Response:
     match error:
+        case HTTPException(status_code=404):  # often a post to a process that has the other role
+            posts = ", ".join(each.path for each in request.app.routes if "POST" in each.methods)
+            error = HTTPException(404, f"no such route: this process takes posts at {posts}")
         case RejectedError():
             return _json({"reason": error.reason, "error": error.detail}, _STATUS[error.reason])
         case UnavailableError():

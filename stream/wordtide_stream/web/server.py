@@ -20,8 +20,9 @@ class WebServer(Worker):
         try:
             self._socket = socket.create_server((host, port), family=family)
         except OSError as error:
+            cause = str(error.strerror).partition(" (while")[0]  # the rest repeats the address
             raise WordtideError(
-                f"cannot listen on {host}:{port} ({error.strerror}): choose another --listen"
+                f"cannot listen on {host}:{port} ({cause}): choose another --listen"
             ) from error
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         name = f"[{host}]" if family == socket.AF_INET6 else host

@@ -1,4 +1,5 @@
 import base64
+import gzip
 import json
 import pickle
 import subprocess
@@ -59,6 +60,26 @@ def test_unknown_fields_are_ignored_even_if_other_crawlers_use_their_names():
 
 def test_html_may_come_in_a_field_or_bare():
     assert prepare(page(html=HTML)) == prepare(HTML.encode()) == prepare(page(text=TEXT))
+
+
+def test_a_whole_html_document_sent_as_text_is_not_learned_as_words():
+    assert prepare(page(text=HTML)) == prepare(page(text=TEXT))
+    about_html = "Every page in Lisbon opens with <html> and has a <body> too."
+    assert prepare(page(text=about_html)).text == about_html
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        page(text=TEXT) + b"\n" + page(text=TEXT),
+        b"[" + page(text=TEXT) + b"]",
+        gzip.compress(page(text=TEXT), mtime=0),
+        b"title,text\nFerry,It was late.",
+    ],
+    ids=["lines", "array", "gzip", "csv"],
+)
+def test_a_file_sent_as_one_message_is_pointed_to_the_commands_for_files(file):
+    assert "wordtide feed" in refusal(file).detail
 
 
 @pytest.mark.parametrize("body", [HTML, base64.b64encode(HTML.encode()).decode()])
