@@ -8,11 +8,10 @@ from functools import partial
 from typing import TypeAlias
 
 import msgspec
-from kafka import OffsetAndMetadata, TopicPartition
 from kafka.consumer.fetcher import ConsumerRecord
 
 from wordtide_stream.broker.cluster import DELIVERY_SECONDS, Cluster
-from wordtide_stream.broker.member import Member
+from wordtide_stream.broker.member import Member, offsets_after
 from wordtide_stream.broker.outbox import Outbox, source_of
 from wordtide_stream.isolation import Outcome, Preparer
 from wordtide_stream.log import records
@@ -109,9 +108,6 @@ def _commit(prepared: _Prepared, generation: object, outbox: Outbox) -> None:
         elif not isinstance(outcome, SkippedError):
             outbox.reject(message, outcome)
     outbox.flush()
-    offsets = {
-        TopicPartition(message.topic, message.partition): OffsetAndMetadata(message.offset + 1)
-        for message, _ in prepared
-    }
+    offsets = offsets_after(message for message, _ in prepared)
     outbox.producer.send_offsets_to_transaction(offsets, generation)
     outbox.producer.commit_transaction()

@@ -2,11 +2,11 @@
 
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Self
 
-from kafka import ConsumerRebalanceListener, KafkaConsumer
+from kafka import ConsumerRebalanceListener, KafkaConsumer, OffsetAndMetadata, TopicPartition
 from kafka.consumer.fetcher import ConsumerRecord
 from kafka.errors import KafkaError
 
@@ -55,6 +55,11 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
         """Record that all that was taken has been dealt with."""
         self.consumer.commit(timeout_ms=_COMMIT_MS)
 
+    def commit_soon(self, messages: Iterable[ConsumerRecord]) -> None:
+        """Record these as dealt with, without waiting. If that fails, they may come again."""
+        if offsets := offsets_after(messages):
+            self.consumer.commit_async(offsets)
+
     def on_partitions_assigned(self, assigned: object) -> None:
         self._reassigned = True  # this runs on the consumer's IO thread, which must not block
 
@@ -86,6 +91,13 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
                 position = self.consumer.position(partition, timeout_ms=0)
                 lag[self._topics[partition.topic]] += max(end - (position or 0), 0)
         self._metrics.lag.update(lag)
+
+
+def offsets_after(messages: Iterable[ConsumerRecord]) -> dict[TopicPartition, OffsetAndMetadata]:
+    return {
+        TopicPartition(message.topic, message.partition): OffsetAndMetadata(message.offset + 1)
+        for message in messages
+    }
 
 
 def _join_in_one_go(consumer: KafkaConsumer) -> None:

@@ -1,6 +1,7 @@
 """Writes to Kafka, and knows whether all of it arrived."""
 
 import threading
+from collections import deque
 from typing import Any, Self
 
 import msgspec
@@ -15,17 +16,20 @@ _QUEUE_BYTES = 4 * 2**20  # kafka-python's own queue has no limit
 
 
 class Outbox:
-    """One thread's producer. What it sends is safe only once `flush` has returned."""
+    """One thread's producer. A message is safe once `confirmed` counts it, or `flush` returns."""
 
     def __init__(self, cluster: Cluster, **options: Any) -> None:
         self.producer = cluster.producer(**options)
+        self.sent = 0
         self._cluster = cluster
-        self._unconfirmed: list[Any] = []
+        self._unconfirmed: deque[tuple[Any, int]] = deque()  # each delivery, and its size
         self._queued_bytes = 0
 
     def send(self, topic: str, value: bytes, key: bytes | None = None) -> None:
         self._cluster.check_fits(topic, len(value) + len(key or b""))
-        self._unconfirmed.append(_send(self.producer, self._cluster, topic, value, key))
+        delivery = _send(self.producer, self._cluster, topic, value, key)
+        self._unconfirmed.append((delivery, len(value)))
+        self.sent += 1
         self._queued_bytes += len(value)
         if self._queued_bytes > _QUEUE_BYTES:
             self.flush()
@@ -42,12 +46,19 @@ class Outbox:
         except RejectedError:
             self.send("rejected", msgspec.json.encode(bare))
 
-    def flush(self) -> None:
-        self.producer.flush(DELIVERY_SECONDS)
-        unconfirmed, self._unconfirmed, self._queued_bytes = self._unconfirmed, [], 0
-        for delivery in unconfirmed:
+    def confirmed(self) -> int:
+        """Return how many messages, from the first on, are safe by now. Raise if one is lost."""
+        while self._unconfirmed and self._unconfirmed[0][0].is_done:
+            delivery, size = self._unconfirmed.popleft()
+            self._queued_bytes -= size
             if delivery.failed():
                 raise delivery.exception
+        return self.sent - len(self._unconfirmed)
+
+    def flush(self) -> None:
+        self.producer.flush(DELIVERY_SECONDS)
+        if self.confirmed() < self.sent:
+            raise UnavailableError(f"Kafka confirmed no write in {DELIVERY_SECONDS:g} s")
 
     def __enter__(self) -> Self:
         return self

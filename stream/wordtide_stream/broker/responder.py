@@ -48,18 +48,24 @@ class Responder(Worker):
             Outbox(self._cluster) as outbox,
             Member(self._cluster, self.name, [f"{self.name}.requests"], self._metrics) as member,
         ):
-            while self.going():
-                # Results leave at once, but confirming them takes two round trips, so that is
-                # done for many together.
-                answered, due = 0, time.monotonic() + _COMMIT_SECONDS
-                while time.monotonic() < due:
-                    for message in member.take(_BATCH_MESSAGES):
-                        self._respond(message, outbox)
-                        answered += 1
-                    self.ready = member.joined
-                if answered:
-                    outbox.flush()
-                    member.commit()
+            self._serve(member, outbox)
+
+    def _serve(self, member: Member, outbox: Outbox) -> None:
+        """Commit each request once its result is safe, but let no other wait for either step."""
+        answered: list[tuple[ConsumerRecord, int]] = []  # each with the count sent by then
+        due = 0.0
+        while self.going():
+            if time.monotonic() >= due:
+                due, safe = time.monotonic() + _COMMIT_SECONDS, outbox.confirmed()
+                member.commit_soon(message for message, sent in answered if sent <= safe)
+                answered = [(message, sent) for message, sent in answered if sent > safe]
+            for message in member.take(_BATCH_MESSAGES):
+                self._respond(message, outbox)
+                answered.append((message, outbox.sent))
+            self.ready = member.joined
+        if answered:
+            outbox.flush()
+            member.commit()
 
     def _respond(self, message: ConsumerRecord, outbox: Outbox) -> None:
         results = f"{self.name}.results"

@@ -5,24 +5,30 @@ import shutil
 import time
 from collections import Counter
 from contextlib import ExitStack
+from unittest.mock import Mock
 
+import pytest
 from kafka import TopicPartition
+from kafka.errors import KafkaTimeoutError
+from kafka.future import Future
 
 import corpus
 from harness import Server, eventually, inspect, run
+from wordtide_stream.broker.outbox import Outbox
 
 LEARNED = "wordtide_pages_learned_total"
 BRISK = ["--blank", "--takeover-seconds", 3, "--snapshot-seconds", 0.5]
 
 
-def wait_until_all_is_ingested(topics):
-    def committed():
-        with topics.admin() as admin:
-            offsets = admin.list_group_offsets(f"{topics.prefix}ingest")[f"{topics.prefix}ingest"]
-        return sum(at.offset for place, at in offsets.items() if place.topic.endswith("pages"))
+def committed(topics, group, topic):
+    with topics.admin() as admin:
+        offsets = admin.list_group_offsets(topics.prefix + group)[topics.prefix + group]
+    return sum(at.offset for place, at in offsets.items() if place.topic.endswith(topic))
 
+
+def wait_until_all_is_ingested(topics):
     sent = topics.end("pages")
-    eventually(lambda: committed() == sent, "ingest to commit every page")
+    eventually(lambda: committed(topics, "ingest", "pages") == sent, "ingest to commit every page")
 
 
 def digest_at_end_of_log(topics, server):
@@ -101,6 +107,33 @@ def test_replicas_agree_and_answer_everything_while_processes_come_and_go(topics
         third.wait_until_ready()
         assert (third.metric(LEARNED) or 0) < len(pages)  # it did start from the snapshot
         assert len({digest_at_end_of_log(topics, each) for each in (first, second, third)}) == 1
+
+
+def test_requests_are_committed_as_they_are_answered_and_at_a_stop(topics, tmp_path):
+    requests = [{"id": number, "text": "we met"} for number in range(200)]
+    with Server(tmp_path / "state", *topics.flags, "--blank", "--role", "replica") as server:
+        server.wait_until_ready()
+        topics.send("truecase.requests", *requests)
+        eventually(lambda: committed(topics, "truecase", "requests") == 200, "the commits")
+        with topics.trickling("truecase.requests", requests, seconds=1):
+            time.sleep(0.5)
+            server.stop()
+    assert committed(topics, "truecase", "requests") == topics.end("truecase.results")
+
+
+def test_a_message_counts_as_safe_only_once_all_before_it_are():
+    deliveries = [Future(), Future(), Future()]
+    cluster = Mock(**{"producer.return_value.send.side_effect": deliveries})
+    outbox = Outbox(cluster)
+    for _ in deliveries:
+        outbox.send("truecase.results", b"{}")
+    deliveries[1].success(None)
+    assert outbox.confirmed() == 0
+    deliveries[0].success(None)
+    assert outbox.confirmed() == 2
+    deliveries[2].failure(KafkaTimeoutError())
+    with pytest.raises(KafkaTimeoutError):
+        outbox.confirmed()
 
 
 def test_a_state_served_without_kafka_moves_to_it_with_all_that_it_knows(topics, tmp_path):
