@@ -73,7 +73,10 @@ def test_a_new_speaker_starts_a_paragraph(line):
     assert spoken_text(cues("<v Ann>ready", line)).endswith(f"ready\n\n{line}")
 
 
-@pytest.mark.parametrize("line", ["-5 degrees", "-- or not", "<v Ann>or not"])
+@pytest.mark.parametrize(
+    "line",
+    ["-5 degrees", "-- or not", "he said: no", "10: no", "http://a.example", "<v Ann>or not"],
+)
 def test_the_same_speaker_goes_on(line):
     assert spoken_text(cues("<v Ann>it is", line)).endswith(f"it is {line}")
 
@@ -82,3 +85,38 @@ def test_the_same_speaker_goes_on(line):
 def test_any_file_is_put_back_as_it_was(pieces):
     text = "".join(pieces)
     assert recase(text, str) == text
+
+
+@pytest.mark.parametrize(
+    "sound", ["(air whooshing)", "<i>(laughs)</i>", "[door\nslams]", "(door\r\nslams)"]
+)
+def test_a_sound_is_kept_and_the_sentence_runs_past_it(sound):
+    assert recase(cues(f"we left\n{sound}", "early"), str.upper) == cues(
+        f"WE LEFT\n{sound}", "EARLY"
+    )
+    assert spoken_text(cues("we left", sound, "early")) == " we left early"
+
+
+@pytest.mark.parametrize("line", ["we left (at last)", "(a) or (b)", "we [left"])
+def test_other_brackets_hold_speech(line):
+    assert recase(cues(line, "early]"), str.upper) == cues(line.upper(), "EARLY]")
+
+
+@pytest.mark.parametrize("label", ["ann:", ">> ANN:", "- <i>joão:"])
+def test_a_speakers_name_and_words_each_start_a_paragraph(label):
+    assert spoken_text(cues("ready", f"{label} no")) == f" ready\n\n{label}\n\n no"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "joint"),
+    [
+        ("00:00:58,000 --> 00:00:59,000", "00:01:01,900 --> 00:01:03,000", " "),
+        ("00:00:58,000 --> 00:00:59,000", "00:01:02,000 --> 00:01:03,000", "\n\n"),
+        ("59:58.000 --> 59:59.000", "01:00:00.000 --> 01:00:01.000", " "),
+        ("0:00:01.000,0:00:09.000", "0:00:10.000,0:00:11.000", " "),
+        ("0:00:01.000,0:00:02.000", "0:00:10.000,0:00:11.000", "\n\n"),
+    ],
+)
+def test_a_pause_of_three_seconds_starts_a_paragraph(first, second, joint):
+    said = spoken_text(f"{first}\nwe left\n\n{second}\nit rained\nall day\n")
+    assert said == f" we left{joint}it rained all day"
