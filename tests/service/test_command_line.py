@@ -32,10 +32,11 @@ def test_each_command_shows_an_example_and_takes_a_state(path, command):
 
 
 @pytest.mark.parametrize("arguments", [["--help"], ["eval", "--help"]], ids=" ".join)
-def test_help_imports_nothing_heavy(arguments):
+def test_help_is_whole_and_imports_nothing_heavy(arguments):
     traced = run(*arguments, env={"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.split("|")[-1].strip() for line in traced.stderr.splitlines()}
     assert "click" in imported
+    assert "...\n" not in traced.stdout.partition("Commands:")[2]
     assert not imported & HEAVY
 
 
@@ -56,6 +57,20 @@ def test_a_new_installation_answers_from_the_starters_and_writes_nothing(tmp_pat
     assert [word["surface"] for word in words if not word["appropriate"]] == ["当該", "有する"]
     assert "de, en, pt" in run("truecase", *state, "--lang", "fr", stdin="a", status=1).stderr
     assert not (tmp_path / "state").exists()
+
+
+def test_a_mistyped_state_is_pointed_out(tmp_path):
+    missing = tmp_path / "sate"
+    assert f"no folder {missing}" in run("truecase", "--state", missing, stdin="").stderr
+    assert run("truecase", stdin="", env={"WORDTIDE_STATE": str(missing)}).stderr == ""
+
+
+def test_a_glossary_is_taught_from_standard_input_whole_or_not_at_all(tmp_path):
+    teach = partial(run, "teach", "--lang", "en", "--state", tmp_path)
+    assert "'42'" in teach("-", stdin="iZorb\n42\n", status=1).stderr
+    assert "no spelling" in teach("-", stdin="\n", status=1).stderr
+    teach("-", stdin="\ufeffQuorVex\r\n\r\nvan der Berg \r\n")
+    assert teach("--list").stdout == "QuorVex\nvan der Berg\n"
 
 
 def test_a_new_state_goes_on_from_the_starters(tmp_path):
@@ -104,6 +119,11 @@ def test_a_closed_pipe_ends_quietly(truecasing):
         (["learn", "--lang", "not a language", "-"], "not a language"),
         (["learn", "--encoding", "klingon", "-"], "klingon"),
         (["teach", "--lang", "en"], "--list"),
+        (["teach", "--lang", "en", "--list", "--remove"], "--list"),
+        (["teach", "--lang", "en", ""], "empty"),
+        (["truecase", "--encoding", ""], "not an encoding"),
+        (["truecase", "we met in paris"], "standard input"),
+        (["server"], "Did you mean 'serve'?"),
     ],
     ids=lambda value: " ".join(value) if isinstance(value, list) else "",
 )

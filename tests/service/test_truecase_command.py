@@ -86,3 +86,38 @@ def test_a_wrong_encoding_is_named_with_the_way_out(state, tmp_path):
 
 def test_a_language_with_no_model_is_named(state):
     assert "'fi'" in run("truecase", "--state", state, "--lang", "fi", stdin="a", status=1).stderr
+
+
+def test_a_short_first_line_does_not_settle_the_language(tmp_path):
+    command = [*WORDTIDE, "truecase", "--state", tmp_path]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+    with subprocess.Popen(command, env=environment(), **pipes) as process:
+        process.stdin.write("olá\n".encode())
+        assert process.stdout.readline().decode() == "Olá\n"
+        rest, _ = process.communicate(b"we met on monday and i left the room\n", PATIENCE)
+    assert rest == b"We met on Monday and I left the room\n"
+
+
+def test_text_in_a_language_with_no_model_draws_a_warning(state):
+    french = "nous sommes allés à paris avec marie pour voir le président\n"
+    warning = run("truecase", "--state", state, stdin=french).stderr
+    assert "looks like 'fr', which has no capitalizer, so it is cased as 'en'" in warning
+    assert run("truecase", "--state", state, "--lang", "en", stdin=french).stderr == ""
+    assert run("truecase", "--state", state, stdin=SRT).stderr == ""
+    assert run("truecase", "--state", state, stdin="明日は雨が降ります。" * 5).stderr == ""
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("talk.ass", b"\xef\xbb\xbf[Script Info]\nScriptType: v4.00+\n", "ASS and SSA"),
+        ("talk.scc", b"Scenarist_SCC V1.0\n\n00:00:01:00\t94ae 94ae\n", "SCC"),
+        ("talk.srt", b"we met in paris\n", "no timed cues"),
+        ("talk.srt", SRT.replace("é", "e").encode("utf-16-le"), "--encoding"),
+    ],
+    ids=["ass", "scc", "no cues", "utf-16 with no mark"],
+)
+def test_subtitles_that_cannot_be_read_are_refused(state, tmp_path, name, content, cause):
+    (tmp_path / name).write_bytes(content)
+    refusal = run("truecase", "--state", state, tmp_path / name, status=1)
+    assert (cause in refusal.stderr, refusal.stdout) == (True, "")

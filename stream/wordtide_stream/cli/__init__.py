@@ -16,10 +16,10 @@ class _Commands(click.Group):
         return _COMMANDS
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            return None
-        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
-        return command
+        # For a mistyped name load them all, so that click can suggest the nearest.
+        for name in [cmd_name] if cmd_name in _COMMANDS else _COMMANDS:
+            self.add_command(import_module(f"{__name__}.{name}").command)
+        return super().get_command(ctx, cmd_name)
 
     def invoke(self, ctx: click.Context) -> object:
         try:
@@ -38,7 +38,7 @@ def main() -> None:
     """Truecasing and Japanese lexical choice that keep learning from a stream of pages.
 
     \b
-    Example:
+    Examples:
       wordtide learn news.jsonl
       echo "we met in paris" | wordtide truecase
     """

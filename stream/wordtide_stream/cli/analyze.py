@@ -12,10 +12,10 @@ if TYPE_CHECKING:
     from wordtide.japanese import Analysis, LexicalChooser
 
 
-@click.command("analyze")
+@click.command("analyze", short_help="Print each page's language, style and topic.")
 @click.argument("files", nargs=-1, type=click.Path(exists=True, allow_dash=True))
 @click.option("--lang", type=options.Language(), help="Language of the pages that name none.")
-@options.state_option
+@options.read_state_option
 def command(files: tuple[str, ...], lang: str | None, state: Path) -> None:
     """Print the language of each page, and for Japanese its style and topic. Nothing is learned.
 

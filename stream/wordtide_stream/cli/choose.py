@@ -20,8 +20,8 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _SHOWN_ALTERNATIVES = 3
 
 
-@click.command("choose")
-@click.argument("file", type=click.File("rb"), default="-")
+@click.command("choose", short_help="Flag the Japanese words that do not suit speech.")
+@options.input_argument
 @click.option("--topic", help="Topic of the requests that name none. Guessed if not given.")
 @click.option(
     "--json/--text",
@@ -30,7 +30,7 @@ _SHOWN_ALTERNATIVES = 3
     help="Write JSON Lines, or the text with its stiff words marked. [default: text on a terminal]",
 )
 @options.synonyms_option
-@options.state_option
+@options.read_state_option
 def command(
     file: BinaryIO, topic: str | None, as_json: bool | None, synonyms: Path | None, state: Path
 ) -> None:

@@ -11,7 +11,7 @@ from wordtide_stream.cli import options
 from wordtide_stream.cli.serve import stop_on_signal
 
 
-@click.command("demo")
+@click.command("demo", short_help="Stream a bundled sample through the whole pipeline.")
 @click.option("--serve", is_flag=True, help="Then keep running, and open the dashboard.")
 @options.listen_option
 @click.option(

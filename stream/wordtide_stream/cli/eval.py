@@ -5,6 +5,6 @@ import click
 from wordtide_stream.cli import eval_casing, eval_choice
 
 
-@click.group("eval", commands=[*eval_casing.commands, *eval_choice.commands])
+@click.group("eval", commands=[*eval_casing.commands, eval_choice.command])
 def command() -> None:
     """Run the papers' experiments on your own corpus or labels."""

@@ -2,32 +2,17 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from wordtide_stream.cli.options import Language, combined, unused_state_option
+from wordtide_stream.cli.options import Language, combined, report_options, unused_state_option
 
 if TYPE_CHECKING:
     from wordtide_stream.studies.casing import Page
-
-_PLOT_SUFFIXES = (".png", ".svg", ".pdf")
-
-
-def _check_plot(_ctx: click.Context, _param: click.Parameter, path: Path | None) -> Path | None:
-    """Find what would spoil the plot before the study has run, not after."""
-    if path and path.suffix.lower() not in _PLOT_SUFFIXES:
-        raise click.BadParameter(f"{path} must end in one of {', '.join(_PLOT_SUFFIXES)}")
-    if path and not path.parent.is_dir():
-        raise click.BadParameter(f"there is no folder {path.parent}")
-    if path and not find_spec("matplotlib"):
-        raise click.ClickException("a plot needs matplotlib: pip install 'wordtide[eval]'")
-    return path
-
 
 _corpus_options = combined(
     click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, allow_dash=True)),
@@ -39,13 +24,7 @@ _corpus_options = combined(
         show_default=True,
         help="Periods of equal size to cut the corpus into.",
     ),
-    click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table."),
-    click.option(
-        "--plot",
-        type=click.Path(dir_okay=False, path_type=Path),
-        callback=_check_plot,
-        help="Also draw the result in this PNG, SVG or PDF file.",
-    ),
+    report_options,
     unused_state_option,
 )
 _model_options = combined(
@@ -70,14 +49,16 @@ _vocabulary_option = click.option(
 )
 
 
-def _command(name: str, study: str, title: str, options: Any = _model_options) -> click.Command:
+def _command(
+    name: str, study: str, title: str, options: Callable[[Any], Any] = _model_options
+) -> click.Command:
     @click.command(
         name,
         help=f"{title}.\n\n\b\nExample:\n  wordtide eval {name} news.jsonl --plot {name}.png",
         short_help=f"{title}.",
     )
     @_corpus_options
-    @combined(options)
+    @options
     def command(
         files: Sequence[str],
         lang: str | None,
@@ -87,7 +68,7 @@ def _command(name: str, study: str, title: str, options: Any = _model_options) -
         **given: Any,
     ) -> None:
         from wordtide import Capitalizer
-        from wordtide_stream.studies import casing, casing_report
+        from wordtide_stream.studies import casing, casing_report, tables
 
         settings = {key: value for key, value in given.items() if value is not None}
         corpus = casing.split(_read_corpus(files, lang), periods)
@@ -96,7 +77,7 @@ def _command(name: str, study: str, title: str, options: Any = _model_options) -
         if as_json:
             click.echo(json.dumps({"study": name, "settings": settings, "rows": rows}))
         else:
-            click.echo(casing_report.table(rows))
+            click.echo(tables.table(rows))
         if plot:
             casing_report.plot(rows, title, plot)
 

@@ -6,13 +6,12 @@ from pathlib import Path
 
 import click
 
-from wordtide_stream.cli.eval_casing import _check_plot
-from wordtide_stream.cli.options import state_option
+from wordtide_stream.cli import options
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
-@click.command("choice")
+@click.command("choice", short_help="Cross-validate lexical choice on labelled words.")
 @click.argument("labels", type=_FILE, required=False)
 @click.option(
     "--test",
@@ -21,15 +20,9 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     multiple=True,
     help="Also score on this list, with the rule learned from LABELS. May be repeated.",
 )
-@click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")
-@click.option(
-    "--plot",
-    type=click.Path(dir_okay=False, path_type=Path),
-    callback=_check_plot,
-    help="Also draw Figure 4 in this PNG, SVG or PDF file.",
-)
-@state_option
-def choice(
+@options.report_options
+@options.read_state_option
+def command(
     labels: Path | None, tests: tuple[Path, ...], as_json: bool, plot: Path | None, state: Path
 ) -> None:
     """Cross-validate lexical choice on labelled words, with the state's counts.
@@ -37,6 +30,7 @@ def choice(
     LABELS is a TSV or CSV file with the columns `word`, `topic` (optional) and either `label` or
     one for each judge: `judge1`, `judge2` and so on. A mark is appropriate, inappropriate or
     neutral. Without LABELS, the 545 model-labelled words that come with wordtide are used.
+    The plot is the paper's Figure 4.
 
     \b
     Example:
@@ -63,6 +57,3 @@ def choice(
     click.echo(json.dumps(tables) if as_json else choice_report.text(tables))
     if plot:
         choice_report.plot(study, plot)
-
-
-commands = [choice]

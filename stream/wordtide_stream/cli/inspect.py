@@ -11,7 +11,7 @@ from wordtide_stream.cli import options
 
 
 @click.command("inspect")
-@options.state_option
+@options.read_state_option
 def command(state: Path) -> None:
     """Show what a state holds, as JSON.
 

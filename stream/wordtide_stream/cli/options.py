@@ -1,13 +1,17 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
+from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 import click
 import platformdirs
+from click.core import ParameterSource
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
+_PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
 
 def setting(flag: str, *names: str, **attributes: Any) -> Callable[[_Command], _Command]:
@@ -31,13 +35,36 @@ class Language(click.ParamType[str]):
             self.fail(str(error), param, ctx)
 
 
-state_option = setting(
+class _Input(click.File):
+    """A file to read. New users tend to give the text itself in its place."""
+
+    def fail(
+        self, message: str, param: click.Parameter | None = None, ctx: click.Context | None = None
+    ) -> NoReturn:
+        super().fail(f"{message}. Name a file, or send text on standard input.", param, ctx)
+
+
+input_argument = click.argument("file", type=_Input("rb"), default="-")
+
+
+def _note_missing_state(ctx: click.Context, _param: click.Parameter, state: Path) -> Path:
+    """Keep a mistyped folder from passing for the user's own models."""
+    typed = ctx.get_parameter_source("state") is ParameterSource.COMMANDLINE
+    if typed and not ctx.resilient_parsing and not state.exists():
+        click.echo(f"There is no folder {state}, so the starter models answer.", err=True)
+    return state
+
+
+_state_option = partial(
+    setting,
     "--state",
     type=click.Path(file_okay=False, path_type=Path),
     default=lambda: platformdirs.user_data_path("wordtide", appauthor=False),
     show_default="your data folder",
     help="Folder that holds the models.",
 )
+state_option = _state_option()
+read_state_option = _state_option(callback=_note_missing_state)
 
 # Every command takes --state, so that a script can pass it to all, even those with no use for it.
 unused_state_option = click.option("--state", hidden=True, expose_value=False)
@@ -91,7 +118,7 @@ languages_option = setting(
 
 def check_encoding(_ctx: click.Context, _param: click.Parameter, name: str | None) -> str | None:
     try:
-        "".encode(name or "utf-8")
+        "".encode("utf-8" if name is None else name)
     except LookupError:
         raise click.BadParameter(f"{name!r} is not an encoding, like cp1252 or cp932") from None
     return name
@@ -131,5 +158,27 @@ new_state_options = combined(
         "--chooser-method",
         type=click.Choice(["logistic", "tree", "svm"]),
         help="For a new state: how the lexical chooser decides.",
+    ),
+)
+
+
+def _check_plot(_ctx: click.Context, _param: click.Parameter, path: Path | None) -> Path | None:
+    """Find what would spoil the plot before the study has run, not after."""
+    if path and path.suffix.lower() not in _PLOT_SUFFIXES:
+        raise click.BadParameter(f"{path} must end in one of {', '.join(_PLOT_SUFFIXES)}")
+    if path and not path.parent.is_dir():
+        raise click.BadParameter(f"there is no folder {path.parent}")
+    if path and not find_spec("matplotlib"):
+        raise click.ClickException("a plot needs matplotlib: pip install 'wordtide[eval]'")
+    return path
+
+
+report_options = combined(
+    click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables."),
+    click.option(
+        "--plot",
+        type=click.Path(dir_okay=False, path_type=Path),
+        callback=_check_plot,
+        help="Also draw the result in this PNG, SVG or PDF file.",
     ),
 )

@@ -108,9 +108,8 @@ def command(
     if verbose:
         logging.getLogger("kafka").setLevel(logging.INFO)
         logging.getLogger("kafka").propagate = True
-    sys.setswitchinterval(
-        0.0005
-    )  # a caption should not wait 5 ms, time after time, for the learner
+    # A caption should not wait 5 ms, time after time, for the learner.
+    sys.setswitchinterval(0.0005)
     with running(settings, stopping) as service:
         _logger.info("listening on %s", service.url)
         service.supervise(until_ready=True)

@@ -1,5 +1,6 @@
 """`wordtide teach`."""
 
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -28,15 +29,21 @@ def command(
     """Fix how a name or phrase is written.
 
     It holds at once, also in a service that is running on the state or on --kafka, and never fades.
+    With -, spellings come from standard input, one a line, in UTF-8.
 
     \b
     Examples:
       wordtide teach --lang en QuorVex "van der Berg"
+      wordtide teach --lang en - < glossary.txt
       wordtide teach --lang en --list
       wordtide teach --lang en --remove QuorVex
     """
-    if listing == bool(spellings):
+    if listing == bool(spellings) or (listing and remove):
         raise click.UsageError("give either spellings or --list")
+    if spellings == ("-",):
+        spellings = _read_spellings()
+    if not all(map(str.strip, spellings)):
+        raise click.UsageError("a spelling is empty")
     import msgspec
 
     from wordtide_stream.messages import Feedback
@@ -48,6 +55,18 @@ def command(
         _send(kafka, messages)
     else:
         _append(state, lang, messages)
+
+
+def _read_spellings() -> tuple[str, ...]:
+    try:
+        lines = sys.stdin.buffer.read().decode("utf-8-sig").splitlines()
+    except UnicodeDecodeError:
+        raise click.ClickException(
+            "the spellings are not UTF-8: convert them, as with `iconv -f cp1252 -t utf-8`"
+        ) from None
+    if not (spellings := tuple(filter(str.strip, lines))):
+        raise click.ClickException("there is no spelling on standard input")
+    return spellings
 
 
 def _list(state: Path, lang: str) -> None:

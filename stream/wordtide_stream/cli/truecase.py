@@ -2,34 +2,39 @@
 
 import codecs
 import sys
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
 from io import BufferedReader
 from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from wordtide_stream import subtitles
-from wordtide_stream.cli.options import Language, check_encoding, state_option
+from wordtide_stream.cli import options
+
+if TYPE_CHECKING:
+    from wordtide import Capitalizer
 
 _READ_BYTES = 1 << 17
-_SAMPLE_CHARACTERS = 2000
+_SAMPLE_CHARACTERS = 2000  # after which the language is settled
+_TELLING_CHARACTERS = 40  # with fewer, any language may look like another
 _SUBTITLE_SUFFIXES = (".srt", ".vtt", ".sbv")
 
 
 @click.command("truecase")
-@click.argument("file", type=click.File("rb"), default="-")
-@click.option("--lang", type=Language(), help="Language of the text. Guessed if not given.")
+@options.input_argument
+@click.option("--lang", type=options.Language(), help="Language of the text. Guessed if not given.")
 @click.option("--keep-capitals", is_flag=True, help="Leave alone any word that has a capital.")
 @click.option(
     "--encoding",
     default="utf-8",
     show_default=True,
-    callback=check_encoding,
+    callback=options.check_encoding,
     help="Encoding of the input, and so of the output.",
 )
-@state_option
+@options.read_state_option
 def command(
     file: BufferedReader, lang: str | None, keep_capitals: bool, encoding: str, state: Path
 ) -> None:
@@ -39,34 +44,83 @@ def command(
     WebVTT and SBV subtitles only spoken text changes, and sentences run across cues.
 
     \b
-    Example:
+    Examples:
       echo "we met in paris" | wordtide truecase --lang en
       wordtide truecase talk.srt > talk.cased.srt
     """
-    from wordtide_stream.replica.folder import read_models
-
     batches = _whole_lines(file, encoding)
     opening = _opening(batches)
-    name = str(getattr(file, "name", "")).lower()
-    timed = name.endswith(_SUBTITLE_SUFFIXES) or subtitles.is_subtitles(opening)
-    if timed:
-        opening += "".join(batches)
-    sample = subtitles.spoken_text(opening) if timed else opening
-    lang = read_models(state, only=()).pick_language(lang, sample[:_SAMPLE_CHARACTERS])
-    model = read_models(state, only=[lang]).capitalizer(lang)
+    if other := subtitles.unsupported_format(opening):
+        raise click.ClickException(
+            f"{other} subtitles would be damaged: convert them, as with `ffmpeg -i FILE talk.srt`"
+        )
+    capitalizers = _Capitalizers(state, lang)
+    name = str(getattr(file, "name", ""))
+    if name.lower().endswith(_SUBTITLE_SUFFIXES) or subtitles.is_subtitles(opening):
+        whole = opening + "".join(batches)
+        speech = subtitles.spoken_text(whole)
+        if whole.strip() and not speech and not subtitles.is_subtitles(whole):
+            raise click.ClickException(
+                f"{name} has no timed cues in {encoding}: name its encoding with --encoding, "
+                "or send plain text on standard input"
+            )
+        truecase = partial(capitalizers.pick(speech).predict_one, keep_capitals=keep_capitals)
+        _write([subtitles.recase(whole, truecase)], encoding)
+    else:
 
-    encode = codecs.getincrementalencoder(encoding)().encode
-    for text in chain([opening], batches):
-        if timed:
-            cased = subtitles.recase(text, partial(model.predict_one, keep_capitals=keep_capitals))
-        else:
+        def case_lines(text: str) -> str:
             lines = text.splitlines(keepends=True)
-            cased = "".join(model.predict_many(lines, keep_capitals=keep_capitals))
+            return "".join(capitalizers.pick(text).predict_many(lines, keep_capitals=keep_capitals))
+
+        _write(map(case_lines, chain([opening], batches)), encoding)
+
+
+class _Capitalizers:
+    """Finds the model for the input. A live one may open with "no", so the guess stays open."""
+
+    def __init__(self, state: Path, lang: str | None) -> None:
+        from wordtide_stream.replica.folder import read_models
+
+        self._known = read_models(state, only=())
+        self._load = cache(lambda code: read_models(state, only=[code]).capitalizer(code))
+        self._guessing = lang is None
+        self._lang = lang
+        self._sample = ""
+        self._warned = False
+
+    def pick(self, text: str) -> "Capitalizer":
+        """Return the model for the next stretch of the input."""
+        if self._guessing:
+            self._sample += text[:_SAMPLE_CHARACTERS]
+            self._guessing = len(self._sample) < _SAMPLE_CHARACTERS
+            self._lang = self._known.pick_language(None, self._sample)
+            self._warn_if_foreign()
+        return self._load(self._known.pick_language(self._lang))
+
+    def _warn_if_foreign(self) -> None:
+        from wordtide_stream import languages
+
+        if self._warned or len(self._sample) < _TELLING_CHARACTERS:
+            return
+        found = languages.identify(self._sample)
+        modelled = found in self._known.cased_languages
+        if not modelled and found != languages.UNKNOWN and languages.has_case(found):
+            self._warned = True
+            click.echo(
+                f"The text looks like {found!r}, which has no capitalizer, so it is cased as "
+                f"{self._lang!r}. Give --lang, or run `wordtide learn` on pages in its language.",
+                err=True,
+            )
+
+
+def _write(texts: Iterable[str], encoding: str) -> None:
+    encode = codecs.getincrementalencoder(encoding)().encode
+    for text in texts:
         try:
-            sys.stdout.buffer.write(encode(cased))
+            sys.stdout.buffer.write(encode(text))
         except UnicodeEncodeError as error:
             raise click.ClickException(
-                f"{encoding} has no {cased[error.start]!r}: convert the input to UTF-8"
+                f"{encoding} has no {text[error.start]!r}: convert the input to UTF-8"
             ) from None
         sys.stdout.buffer.flush()
 

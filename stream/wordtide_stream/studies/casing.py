@@ -14,8 +14,8 @@ from typing import NamedTuple, TypeAlias
 
 from wordtide import WordtideError
 from wordtide.casing import Capitalizer, CaseScore
+from wordtide_stream.studies.tables import Row
 
-Row: TypeAlias = dict[str, str | int | float | None]
 NewModel: TypeAlias = Callable[[], Capitalizer]
 
 _TEST_PART = 9

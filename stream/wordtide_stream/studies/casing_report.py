@@ -1,9 +1,9 @@
-"""Shows the rows of a casing study as a table or a plot."""
+"""Draws the rows of a casing study."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
-from wordtide_stream.studies.casing import Row
+from wordtide_stream.studies.tables import Row
 
 _SERIES = ("test", "order", "model")  # a column that tells the lines of a plot apart
 _AXES = {
@@ -13,18 +13,6 @@ _AXES = {
     "ser": "Slot error rate",
     "unknown": "Share of words unknown",
 }
-
-
-def table(rows: Sequence[Row]) -> str:
-    lines = [list(rows[0]), *([_cell(value) for value in row.values()] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "\n".join("  ".join(map(str.rjust, line, widths)) for line in lines)
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:.4f}"
-    return "-" if value is None else str(value)
 
 
 def plot(rows: Sequence[Row], title: str, path: Path) -> None:

@@ -17,7 +17,7 @@ from wordtide.japanese._decision import Method, features, fit
 from wordtide.japanese._evidence import Adaptation, Estimates, Tallies, estimate
 from wordtide.japanese._labels import Label
 from wordtide.japanese._table import Flags, Floats
-from wordtide_stream.studies.casing import Row
+from wordtide_stream.studies.tables import Row
 
 _FOLDS = 10
 _SHUFFLES = 10

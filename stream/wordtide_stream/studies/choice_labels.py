@@ -11,7 +11,7 @@ from statistics import fmean
 from wordtide import WordtideError
 from wordtide.japanese._labels import Label, default_labels
 from wordtide_stream.messages import normal_topic
-from wordtide_stream.studies.casing import Row
+from wordtide_stream.studies.tables import Row
 
 Mark = bool | None
 """Whether a word is appropriate, or None for neutral."""

@@ -6,9 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from wordtide.japanese._decision import features, fit, paper_features
-from wordtide_stream.studies.casing import Row
-from wordtide_stream.studies.casing_report import table
 from wordtide_stream.studies.choice import Study
+from wordtide_stream.studies.tables import Row, table
 
 _TITLES = {
     "labels": "Labels",
