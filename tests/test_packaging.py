@@ -3,11 +3,13 @@
 import subprocess
 import sys
 import zipfile
+from importlib.metadata import distributions
 from pathlib import Path
 
 import pytest
 
-from harness import environment
+from harness import Server, environment
+from wordtide_stream.cli import main
 
 ROOT = Path(__file__).parent.parent
 
@@ -48,3 +50,18 @@ def test_it_runs_from_another_folder_and_writes_nothing_into_its_own(installed, 
     assert "QuorVex" in python("-m", "wordtide_stream", "demo")
     assert python("-m", "wordtide_stream", "truecase") == "We met in Paris"
     assert listing(installed) == before
+
+
+def test_the_wheel_declares_the_command(installed):
+    (wheel,) = distributions(path=[str(installed)])
+    assert wheel.entry_points["wordtide"].load() is main
+
+
+def test_it_serves_with_no_cache_folder_to_write_to(installed, tmp_path):
+    home = tmp_path / "home"
+    home.touch()  # not even root can make a folder in a file
+    variables = {"PYTHONPATH": str(installed), "HOME": str(home), "XDG_CACHE_HOME": str(home)}
+    with Server(tmp_path / "state", env=variables) as server:
+        _, result = server.wait_until_ready().post("truecase", {"text": "in paris", "lang": "en"})
+        assert (result["text"], server.request("/")[0]) == ("In Paris", 200)
+        server.stop()
