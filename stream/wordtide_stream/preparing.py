@@ -25,29 +25,28 @@ _CHUNK_BYTES = 2**18
 
 def prepare_all(pages: Iterable[FilePage], prepare: Prepare) -> Iterator[Prepared]:
     """Yield where each page is from, and its record or why it has none."""
-    pages = iter(pages)
+    chunks = _chunks(pages)  # even on one core: a chunk at a time keeps the processor's caches warm
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     start, spent = time.perf_counter(), 0.0
-    for page in pages:
+    for chunk in chunks:
         before = time.perf_counter()
-        prepared = _prepare_one(page, prepare)
+        prepared = _prepare_chunk(chunk, prepare)
         spent += time.perf_counter() - before
-        yield prepared
-        if (
-            cores
-            and cores > 1
-            and spent > max(_TRIAL_SECONDS, _WORTHWHILE_SHARE * (before - start))
-        ):
+        yield from prepared
+        worthwhile = spent > max(_TRIAL_SECONDS, _WORTHWHILE_SHARE * (before - start))
+        if cores and cores > 1 and worthwhile:
             try:
-                yield from _prepare_in_pool(pages, prepare, cores)
+                yield from _prepare_in_pool(chunks, prepare, cores)
             except BrokenExecutor as error:
                 raise WordtideError("a process that was reading pages died") from error
 
 
-def _prepare_in_pool(pages: Iterator[FilePage], prepare: Prepare, cores: int) -> Iterator[Prepared]:
+def _prepare_in_pool(
+    chunks: Iterator[list[FilePage]], prepare: Prepare, cores: int
+) -> Iterator[Prepared]:
     pending: deque[Future[list[Prepared]]] = deque()
     with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), _follow_parent) as pool:
-        for chunk in _chunks(pages):
+        for chunk in chunks:
             pending.append(pool.submit(_prepare_chunk, chunk, prepare))
             if len(pending) > 3 * cores:
                 yield from pending.popleft().result()
@@ -55,7 +54,7 @@ def _prepare_in_pool(pages: Iterator[FilePage], prepare: Prepare, cores: int) ->
             yield from future.result()
 
 
-def _chunks(pages: Iterator[FilePage]) -> Iterator[list[FilePage]]:
+def _chunks(pages: Iterable[FilePage]) -> Iterator[list[FilePage]]:
     chunk, size = [], 0
     for page in pages:
         chunk.append(page)

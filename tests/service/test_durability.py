@@ -65,7 +65,8 @@ def test_a_killed_learn_run_again_equals_an_unbroken_one(tmp_path, unbroken):
     with subprocess.Popen(
         [*WORDTIDE, "learn", "--state", state, "-"], env=environment(), **pipes
     ) as learning:
-        learning.stdin.write(rest.read_bytes() + b"{marker\n" * 100 + b"\n" * 2**17)
+        padding = b'{"text": "%s"}\n' % (b" " * 2**18) + b"\n" * 2**17  # past every buffer
+        learning.stdin.write(rest.read_bytes() + b"{marker\n" + padding)
         learning.stdin.flush()
         assert b"malformed" in learning.stderr.readline()  # so it has learned every page
         learning.kill()
