@@ -142,7 +142,11 @@ def _write_part(zipped: zipfile.ZipFile, name: str, state: State) -> None:
     zipped.writestr(f"{name}/state.json", header)
     for number, (_, array) in enumerate(arrays):
         with zipped.open(f"{name}/{number}.npy", "w", force_zip64=True) as member:
-            np.lib.format.write_array(member, array, allow_pickle=False)
+            # Not `write_array`, whose copying holds the GIL and so holds up live captions.
+            np.lib.format.write_array_header_1_0(
+                member, np.lib.format.header_data_from_array_1_0(array) | {"fortran_order": False}
+            )
+            member.write(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
 
 
 def _flatten(state: State) -> tuple[bytes, _Arrays]:

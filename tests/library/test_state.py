@@ -59,7 +59,7 @@ def test_no_damaged_byte_goes_unnoticed_if_it_matters(tmp_path, compress):
 
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
     write_archive(tmp_path / "state", {"model": sample()})
-    with pytest.raises(ValueError, match="pickle"):
+    with pytest.raises(TypeError, match="array of references"):
         write_archive(tmp_path / "state", {"model": {"objects": np.array([{}])}})
     assert digest(read(tmp_path / "state")) == digest(sample())
     assert [path.name for path in tmp_path.iterdir()] == ["state"]
