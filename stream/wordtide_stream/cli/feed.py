@@ -1,5 +1,7 @@
 """`wordtide feed`."""
 
+import logging
+
 import click
 
 from wordtide_stream.broker.settings import KafkaSettings
@@ -35,6 +37,7 @@ def command(
     from wordtide_stream.broker.outbox import Outbox
     from wordtide_stream.files import read_pages
 
+    logging.getLogger(Cluster.__module__).setLevel(logging.INFO)  # new topics betray a typing slip
     cluster, tally = Cluster(kafka), Tally()
     with cluster.reachable(), Outbox(cluster, linger_ms=20) as outbox:
         for page in read_pages(files, lang=lang, topic=topic, encoding=encoding, progress=True):

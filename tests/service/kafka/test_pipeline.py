@@ -31,7 +31,9 @@ def test_pages_become_models_that_answer_and_outlive_a_restart(topics, tmp_path)
 
     with Server(tmp_path / "state", *flags) as server:
         server.wait_until_ready()
-        run("feed", *topics.flags, pages)
+        assert "created" not in run("feed", *topics.flags, pages).stderr
+        mistyped = run("feed", *topics.flags, "--topic-prefix", f"x{topics.prefix}", pages)
+        assert "created the topics" in mistyped.stderr
         server.wait_for_metric(LEARNED, 160)
         assert [record["type"] for record in topics.values("log", 160)] == ["document"] * 160
 
