@@ -44,7 +44,7 @@ _JAPANESE_SENTENCES = {  # corpus: one page in how many gives sentences, and how
 
 def english(corpora: Path, held_out: int = 0) -> State:
     """`held_out` leaves out the last sentences of the Wikipedia file, to tune on."""
-    speeches = _texts(corpora / "cased/en_whitehouse_remarks.jsonl.gz")
+    speeches = _some_as_captions(_texts(corpora / "cased/en_whitehouse_remarks.jsonl.gz"))
     news = _texts(corpora / "cased/en_wikinews_small.jsonl.gz")
     sentences = (corpora / "wiki/val_input.txt").read_text("utf-8").splitlines()
     starts = range(0, len(sentences) - held_out, _SENTENCES_A_PAGE)
@@ -81,6 +81,12 @@ def japanese(corpora: Path) -> State:
 def _texts(path: Path) -> list[str]:
     with gzip.open(path) as file:
         return [json.loads(line)["text"] for line in file if line.strip()]
+
+
+def _some_as_captions(pages: list[str]) -> list[str]:
+    """Cut some pages into short lines, or only titles would ever end without punctuation."""
+    pages[::5] = (re.sub(r"((?:\S+ ){8}\w+) ", "\\1\n", page) for page in pages[::5])
+    return pages
 
 
 def _untokenized(text: str) -> str:

@@ -12,7 +12,7 @@ import numpy as np
 from word_lists import Hints
 from wordtide.casing import Capitalizer
 from wordtide.casing._alphabet import encode
-from wordtide.casing._features import PAPER_EVENTS
+from wordtide.casing._features import LEFT_BIGRAM, PAPER_EVENTS, RIGHT_BIGRAM
 from wordtide.casing._lexicon import ENTRY, FAINTEST_COUNT, remember
 from wordtide.casing._maxent import UNIT, WEIGHTS
 from wordtide.casing._native import Records
@@ -24,7 +24,9 @@ from wordtide.state import State
 _WORD_SLOTS, _EVENT_SLOTS = 450_000, 3_150_000  # those of the default capacity
 _PHRASE_WEIGHT = 0.3
 _MOST_SQUARES = 320  # of AdaGrad's sum: the lower, the faster later text moves a weight
-_HALVED_FROM = [40, 80]  # uses of a word
+_MOST_CREDIT = 500  # in the gate, so that one error on later text makes it doubt
+_HALVED_FROM = [40, 80, 160]  # uses of a word
+_FAINTEST = {"values": FAINTEST_COUNT, "style": 0.002, "name_before": 0.005, "name_after": 0.005}
 _WEIGHT_STEP = 64  # weights are rounded to this many UNITs, which halves their size on disk
 
 
@@ -36,7 +38,11 @@ def train(hints: Hints, first: Iterable[str], last: Sequence[str], runs: int, ev
     start = _learn(state, first)
     ends = [_learn(copy.deepcopy(start), _shuffled(last, run)) for run in range(runs)]
     weights = _strongest(_mean([_held(end["weights"]) for end in ends]), events)
+    patterns = ends[0]["patterns"]
+    patterns["values"] = _coarse(np.mean([end["patterns"]["values"] for end in ends], axis=0))
     return Capitalizer().to_state() | {
+        "patterns": patterns,
+        "gate": np.min([end["gate"] for end in ends], axis=0).clip(max=_MOST_CREDIT),
         "lexicon": _table(_rounded(_held(ends[0]["lexicon"])), _WORD_SLOTS),
         "weights": _table(weights, 2 * events),
     }
@@ -46,8 +52,12 @@ def soften(state: State) -> State:
     """Make a model whose house style few users share give it up sooner."""
     counts = state["lexicon"]["records"]["values"]
     counts /= 2.0 ** np.digitize(counts.sum(axis=1, keepdims=True), _HALVED_FROM)
-    squares = state["weights"]["records"]["extra"]
-    np.minimum(squares, _MOST_SQUARES // 10, out=squares)
+    return _loosen(state, _MOST_SQUARES // 10)
+
+
+def _loosen(state: State, most: int) -> State:
+    for records in state["weights"]["records"], state["patterns"]:
+        np.minimum(records["extra"], most, out=records["extra"])
     return state
 
 
@@ -56,10 +66,7 @@ def _learn(state: State, pages: Iterable[str]) -> State:
     model = Capitalizer.from_state(state)
     for page in pages:
         model.learn_one(page)
-    state = model.to_state()
-    squares = state["weights"]["records"]["extra"]
-    np.minimum(squares, _MOST_SQUARES, out=squares)
-    return state
+    return _loosen(model.to_state(), _MOST_SQUARES)
 
 
 def _shuffled(pages: Sequence[str], seed: int) -> list[str]:
@@ -84,10 +91,12 @@ def _bigrams(phrases: list[str]) -> Records:
     """Return the bigram events inside some phrases, each as if it had been seen once."""
     words = scan(encode("\n".join(phrases)), lines=True)
     steps, memory = np.zeros(len(words), STEP), np.zeros(MEMORY_SIZE, np.int32)
-    tables = Table(ENTRY).records, Table(WEIGHTS).records
-    tag(words, CONTEXT, len(words) - LOOKAHEAD, steps[CONTEXT:], memory, *tables, PAPER_EVENTS, 1)
+    blank = Capitalizer().to_state()
+    model = Table(ENTRY).records, Table(WEIGHTS).records, blank["patterns"], blank["gate"]
+    tag(words, CONTEXT, len(words) - LOOKAHEAD, steps[CONTEXT:], memory, *model, PAPER_EVENTS)
     left = np.flatnonzero(words["cased"][:-1] & words["cased"][1:])
-    keys, at = np.unique([steps["keys"][left, 2], steps["keys"][left + 1, 1]], return_index=True)
+    both = [steps["keys"][left, RIGHT_BIGRAM], steps["keys"][left + 1, LEFT_BIGRAM]]
+    keys, at = np.unique(both, return_index=True)
     cases = words["written"][np.concatenate([left, left + 1])[at]]
     bigrams = np.zeros(len(keys), WEIGHTS)
     bigrams["key"] = keys
@@ -108,16 +117,22 @@ def _mean(runs: list[Records]) -> Records:
 def _strongest(weights: Records, limit: int) -> Records:
     strength = np.abs(weights["values"]).sum(axis=1)
     kept: Records = weights[np.argsort(-strength, kind="stable")[:limit]]
-    most = np.iinfo(np.int16).max // _WEIGHT_STEP
-    kept["values"] = np.rint(kept["values"] / _WEIGHT_STEP).clip(-most, most) * _WEIGHT_STEP
-    kept["used"] = 0
+    kept["values"], kept["used"] = _coarse(kept["values"]), 0
     return kept
 
 
+def _coarse(weights: Records) -> Records:
+    most = np.iinfo(np.int16).max // _WEIGHT_STEP
+    coarse: Records = np.rint(weights / _WEIGHT_STEP).clip(-most, most) * _WEIGHT_STEP
+    return coarse
+
+
 def _rounded(entries: Records) -> Records:
-    fractions, exponents = np.frexp(entries["values"] * (entries["values"] >= FAINTEST_COUNT))
-    entries["values"] = np.ldexp(np.rint(fractions * 16) / 16, exponents)
-    entries["page"] = entries["used"] = 0
+    """Keep four bits of each number, and none of a faint one."""
+    for field, faintest in _FAINTEST.items():
+        fractions, exponents = np.frexp(entries[field] * (abs(entries[field]) >= faintest))
+        entries[field] = np.ldexp(np.rint(fractions * 16) / 16, exponents) + 0.0  # no minus zero
+    entries["page"] = entries["streak"] = entries["used"] = 0
     return entries
 
 

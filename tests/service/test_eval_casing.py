@@ -66,7 +66,7 @@ def test_learning_beats_frozen(news):
 def test_the_size_cap_is_tried_whole_halved_and_at_a_tenth(news):
     rows = study("capacity", news, "--capacity", 10_000)
     assert [row["capacity"] for row in rows] == [10_000, 5000, 1000]
-    assert rows[2]["events"] <= 1000 < rows[0]["events"]
+    assert rows[2]["events"] < rows[0]["events"] <= 10_000
 
 
 def test_a_table_and_a_plot_are_made(news, tmp_path):

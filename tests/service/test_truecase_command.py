@@ -48,9 +48,9 @@ def test_a_turkish_locale_is_not_applied_to_english(state):
 
 
 def test_capitals_can_be_kept(state):
-    text = b"we toured Zorvania today"
-    assert truecase(state, stdin=text) == b"We toured zorvania today"
-    assert truecase(state, "--keep-capitals", stdin=text) == b"We toured Zorvania today"
+    text = b"they saw the Harbour in osaka"
+    assert truecase(state, stdin=text) == b"They saw the harbour in Osaka"
+    assert truecase(state, "--keep-capitals", stdin=text) == b"They saw the Harbour in Osaka"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])

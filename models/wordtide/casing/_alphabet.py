@@ -15,7 +15,7 @@ HIDDEN, SPACE, NEWLINE, BREAK, SYMBOL, MARK, OPAQUE, DIGIT, CASELESS, SMALL, CAP
 CHARACTER = np.dtype(
     [
         ("kind", "i2"),
-        ("vowel", "i2"),
+        ("form", "i2"),  # 0 for a consonant, 1 for a vowel and 2 for a digit
         ("other", "i4"),  # the same letter in the other case
         ("sound", "i8"),  # what it adds to a hash: equal for both cases, composed or not
     ]
@@ -85,7 +85,7 @@ def alphabet() -> Records:
     return np.frombuffer(cached("alphabet", build), CHARACTER)
 
 
-def _describe(char: str) -> tuple[int, bool, int, int]:
+def _describe(char: str) -> tuple[int, int, int, int]:
     other = char.swapcase()
     # A letter has case only if it can change and come back: not ß, İ, µ or ǅ.
     if other != char and len(other) == 1 and (other.swapcase() == char or char in "ςẞ"):
@@ -97,7 +97,8 @@ def _describe(char: str) -> tuple[int, bool, int, int]:
     folded = char.casefold() if len(char.casefold()) == 1 else char.lower()
     parts = unicodedata.normalize("NFD", {"’": "'", "“": '"', "”": '"'}.get(char, folded))
     sound = sum((ord(part) + 1) ** 3 for part in parts)
-    return kind, parts[0] in "aeiouyαεηιουωаеиоуыэюя", ord(other), sound
+    form = 2 if kind == DIGIT else parts[0] in "aeiouyαεηιουωаеиоуыэюя"
+    return kind, form, ord(other), sound
 
 
 def _caseless_kind(char: str) -> int:

@@ -11,16 +11,19 @@ from typing import Literal, Self
 import numpy as np
 
 from wordtide._clock import EventClock, Time
-from wordtide.casing import _trainer
+from wordtide._errors import DamagedStateError
 from wordtide.casing._alphabet import AS_BREAK, alphabet, decode, encode
 from wordtide.casing._features import EVENTS, PAPER_EVENTS
 from wordtide.casing._feed import Feed
+from wordtide.casing._gate import new_gate
 from wordtide.casing._glossary import Glossary
 from wordtide.casing._lexicon import ENTRY, FAINTEST_COUNT
-from wordtide.casing._maxent import FAINTEST_WEIGHT, WEIGHTS
+from wordtide.casing._maxent import FAINTEST_WEIGHT, PATTERN, PATTERN_SLOTS, WEIGHTS
 from wordtide.casing._native import Records
+from wordtide.casing._screen import screen
 from wordtide.casing._table import DROPPED, HELD, Table
 from wordtide.casing._tagger import MEMORY_SIZE, STEP, tag
+from wordtide.casing._trainer import learn, measure
 from wordtide.casing._values import Caption, CaseScore
 from wordtide.casing._words import CONTEXT, LOOKAHEAD, LOWER, MODEL, WRITER, scan, write_case
 from wordtide.state import State, Stateful
@@ -31,14 +34,14 @@ _LEXICON_PART = 8  # one record in this many is for the lexicon
 _WINDOW = 2048  # words worked on in one hold of the lock
 _FADE_WINDOW = 1 << 18  # records likewise
 _FADES_PER_HALF_LIFE = 16
-_REHEARSAL = 3  # one page in this many is also learned without its punctuation
+_REHEARSAL = 8  # one page in this many is learned without its punctuation
 
 
 class Capitalizer(Stateful):
     """Restores case, and keeps learning it from the pages of one language.
 
     `half_life_days` is how long an unused event takes to lose half its weight (None: for ever).
-    `capacity` is the most events held, at 18 bytes each. `features="paper"` uses only the word
+    `capacity` is the most events held, at 20 bytes each. `features="paper"` uses only the word
     and its two bigrams. One thread may learn while others ask.
 
     >>> model = Capitalizer()
@@ -64,6 +67,7 @@ class Capitalizer(Stateful):
         self._capacity = _checked(capacity)
         self._features = features
         self._lexicon, self._weights = Table(ENTRY), Table(WEIGHTS)
+        self._patterns, self._gate = np.zeros(PATTERN_SLOTS, PATTERN), new_gate()
         self._glossary = Glossary()
         self._clock = EventClock()
         self._faded_at = 0.0
@@ -102,51 +106,33 @@ class Capitalizer(Stateful):
     def learn_one(self, text: str, time: Time = None) -> CaseScore:
         """Learn from a page of well-cased text, a paragraph a line. Return its score beforehand."""
         words = scan(encode(text), lines=True)
-        _trainer.screen(words)
-        score = np.zeros(6, np.int64)
-        memory, bare_memory = np.zeros((2, MEMORY_SIZE), np.int32)
-        steps, bare_steps = np.empty((2, min(len(words), _WINDOW)), STEP)
-        events = _EVENTS[self._features]
+        score, memories = np.zeros(6, np.int64), np.zeros(2 * MEMORY_SIZE, np.int32)
+        steps = np.empty(min(len(words), _WINDOW), STEP)
         with self._learning:
             self._fade(self._clock.advance(time))
-            if not words["written"].any():  # a page without one capital was not cased by anyone
+            if not screen(words, self._lexicon.records):  # nobody cased a page without a capital
                 return CaseScore()
             self._pages += 1
             rehearse = self._features == "full" and self._pages % _REHEARSAL == 0
-            bare = _trainer.without_punctuation(words) if rehearse else None
             for start, stop in _windows(words):
                 self._fit(stop - start)
-                part = words[start:stop]
+                lexicon, weights = self._lexicon, self._weights
                 with self._turn():
-                    lexicon, weights, tally = (
-                        self._lexicon.records,
-                        self._weights.records,
-                        self._weights.tally,
-                    )
-                    tag(words, start, stop, steps, memory, lexicon, weights, events, 1)
-                    _trainer.judge(part, steps, weights, tally, score)
-                    if bare is not None:
-                        tag(bare, start, stop, bare_steps, bare_memory, lexicon, weights, events, 1)
-                        _trainer.update_weights(part, bare_steps, weights, tally, events)
-                    else:
-                        _trainer.update_weights(part, steps, weights, tally, events)
-                    _trainer.update_counts(
-                        part, steps, weights, lexicon, self._lexicon.tally, self._pages & 0x7FFFFFFF
-                    )
+                    learn(
+                        words, start, stop, steps, memories,
+                        lexicon.records, lexicon.tally, weights.records, weights.tally,
+                        self._patterns, self._gate, _EVENTS[self._features],
+                        score, self._pages & 0x7FFFFFFF, rehearse,
+                    )  # fmt: skip
         return CaseScore(*score.tolist())
 
     def score_one(self, text: str) -> CaseScore:
         """Return what `learn_one` would, and learn nothing."""
-        codes = encode(text)
-        words = scan(codes, lines=True)
-        _trainer.screen(words)
-        if not words["written"].any():
-            return CaseScore()
-        self._recase(text, codes, words, np.zeros(MEMORY_SIZE, np.int32), False)
-        inner = words[(words["allowed"] != 0) & (words["stop"] == 0)]
-        slots, right = inner["written"] != LOWER, inner["written"] == inner["case"]
-        counts = inner["known"] == 0, slots, inner["case"] != LOWER, slots & right, ~right
-        return CaseScore(len(inner), *(int(count.sum()) for count in counts))
+        words, score = scan(encode(text), lines=True), np.zeros(6, np.int64)
+        if screen(words, self._lexicon.records):
+            self._tag(words, np.zeros(MEMORY_SIZE, np.int32))
+            measure(words, score)
+        return CaseScore(*score.tolist())
 
     def predict_one(self, text: str, *, keep_capitals: bool = False) -> str:
         """Return the text with its case restored. Nothing else changes.
@@ -237,6 +223,8 @@ class Capitalizer(Stateful):
             },
             "lexicon": self._lexicon.to_state(),
             "weights": self._weights.to_state(),
+            "patterns": self._patterns,
+            "gate": self._gate,
             "taught": self.taught,
             "clock": asdict(self._clock),
             "faded_at": self._faded_at,
@@ -248,6 +236,10 @@ class Capitalizer(Stateful):
         model = cls(**state["settings"])
         model._lexicon = Table.from_state(state["lexicon"], ENTRY)
         model._weights = Table.from_state(state["weights"], WEIGHTS)
+        for name, array in ("patterns", model._patterns), ("gate", model._gate):
+            if (state[name].dtype, state[name].shape) != (array.dtype, array.shape):
+                raise DamagedStateError(f"the capitalizer's {name} array has the wrong layout")
+            array[:] = state[name]
         for spelling in state["taught"]:
             model.teach(spelling)
         model._clock = EventClock(**state["clock"])
@@ -272,13 +264,17 @@ class Capitalizer(Stateful):
             words["decider"][CONTEXT:][kept] = WRITER
             words["case"][CONTEXT:] = words["written"][CONTEXT:]
         self._glossary.apply(text, words)
+        self._tag(words, memory)
+        write_case(codes, alphabet(), words[CONTEXT:])
+        return decode(codes)
+
+    def _tag(self, words: Records, memory: Records) -> None:
         steps, events = np.empty(min(len(words), _WINDOW), STEP), _EVENTS[self._features]
+        patterns, gate = self._patterns, self._gate
         for start, stop in _windows(words):
             with self._turn():
                 lexicon, weights = self._lexicon.records, self._weights.records
-                tag(words, start, stop, steps, memory, lexicon, weights, events, 0)
-        write_case(codes, alphabet(), words[CONTEXT:])
-        return decode(codes)
+                tag(words, start, stop, steps, memory, lexicon, weights, patterns, gate, events)
 
     def _fit(self, words: int) -> None:
         """Resize the tables for so many more words. Others go on reading the old ones meanwhile."""

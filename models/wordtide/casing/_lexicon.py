@@ -3,50 +3,80 @@
 import numpy as np
 
 from wordtide.casing._native import Record, Records, kernel
-from wordtide.casing._table import claim, expect, probe, to_key
-from wordtide.casing._words import LOWER, MIXED, TITLE, UPPER
+from wordtide.casing._table import claim, expect, search, to_key
+from wordtide.casing._words import LOWER, MIXED, PLAIN_GAP, TITLE, UPPER
 
 ENTRY = np.dtype(
     [
         ("key", "i4"),
         ("values", "f4", 4),  # uses in each case
         ("extra", "i4"),  # the capitals of its mixed-case spelling
+        ("style", "f4"),  # see `_style`
+        ("name_before", "f4"),  # the share of its uses that come right after a capital
+        ("name_after", "f4"),
         ("page", "i4"),  # the last page that used it
-        ("votes", "i2"),  # the lead of that spelling over its rivals
+        ("votes", "i1"),  # the lead of its mixed-case spelling over rivals
+        ("streak", "i1"),  # pages in a row that have had it in a surprising case
         ("history", "i1"),
         ("used", "i1"),
     ]
 )
 FAINTEST_COUNT = 0.05
 
-_RETAINED = 0.99  # of a word's counts, each time that it is counted
+# A word's `share` is 0 if it has no case, 1 if it is unknown and 2 if it has only started
+# sentences. From 3 up, it ranks the share of its uses that had a capital.
+_SHARE_STEPS = np.array([0.002, 0.01, 0.04, 0.12, 0.3, 0.5, 0.7, 0.88, 0.97], np.float32)
+NEVER_CAPITAL, SELDOM_CAPITAL, OFTEN_CAPITAL, _MOSTLY_CAPITAL, SHARES = 3, 5, 8, 10, 13
+_FREQUENCY_STEPS = np.array([0.01, 1.2, 2.5, 6.0, 20.0, 70.0], np.float32)
+_COMMON, FREQUENCIES = 5, 7
+_NAME_STEPS = np.array([0.01, 0.12, 0.5, 0.88], np.float32)
+
+_RETAINED = 0.997  # of a word's counts, each time that it is counted
 _REPEAT = 0.3  # the worth of a use that repeats the last one on the same page
+_SURPRISING = 0.2  # a case with less than this share of a word's uses
+_RESPELLED = 12  # the streak at which a word's other cases are forgotten
 _MOST_VOTES = 3
-_SHARES = np.array([0.002, 0.01, 0.04, 0.12, 0.3, 0.5, 0.7, 0.88, 0.97])
-_FREQUENCIES = np.array([0.01, 1.2, 2.5, 6.0, 20.0, 70.0])
+_AHEAD = 8  # words between asking for an entry and reading it
 
 
 @kernel
 def look_up(lexicon: Records, words: Records, start: int, stop: int) -> None:
     """Note in each word what the lexicon knows about it."""
     for i in range(start, stop):
-        expect(lexicon, to_key(words[min(i + 8, stop - 1)].hash))
+        expect(lexicon, to_key(words[min(i + _AHEAD, stop - 1)].hash))
         word = words[i]
         key = to_key(word.hash)
-        entry = probe(lexicon, key)
-        word.known = known = entry.key == key
-        word.mixed, word.history = entry.extra * known, entry.history * known
-        total, usual = 0.0, TITLE
-        for case in range(4):
-            word.counts[case] = entry.values[case] * known
-            total += word.counts[case]
-            if case > TITLE and word.counts[case] > word.counts[usual]:
-                usual = case
-        word.usual, word.frequency = usual, _rank(total, _FREQUENCIES)
-        if total > 0:
-            word.share = 3 + _rank(1 - word.counts[LOWER] / total, _SHARES)
+        entry = search(lexicon, key)
+        word.known = entry.key == key
+        if word.known:
+            _describe(word, entry)
         else:
-            word.share = 1 + known if word.cased else 0
+            word.share, word.usual = word.cased, TITLE
+
+
+@kernel
+def _describe(word: Record, entry: Record) -> None:
+    counts, usual = entry.values, TITLE
+    for case in range(4):
+        word.counts[case] = counts[case]
+        if case > TITLE and counts[case] > counts[usual]:
+            usual = case
+    total = _total(counts)
+    word.usual, word.mixed = usual, entry.extra
+    word.history, word.style = entry.history, entry.style
+    word.frequency = _rank(total, _FREQUENCY_STEPS)
+    word.name_before = _rank(entry.name_before, _NAME_STEPS)
+    word.name_after = _rank(entry.name_after, _NAME_STEPS)
+    if total > 0:
+        word.share = NEVER_CAPITAL + _rank((total - counts[LOWER]) / total, _SHARE_STEPS)
+    else:
+        word.share = 2 * word.cased
+
+
+@kernel
+def _total(counts: Records) -> float:
+    total: float = counts[0] + counts[1] + counts[2] + counts[3]
+    return total
 
 
 @kernel
@@ -58,6 +88,21 @@ def _rank(value: float, steps: Records) -> int:
 
 
 @kernel
+def is_written_both_ways(word: Record) -> bool:
+    """Tell a common word whose case is a matter of context or of taste."""
+    both = (word.share > SELDOM_CAPITAL) & (word.share <= _MOSTLY_CAPITAL)
+    return bool(both & (word.frequency >= _COMMON))
+
+
+@kernel
+def is_ordinary(lexicon: Records, word: Record) -> bool:
+    """Tell whether a word is mostly written in lower case."""
+    key = to_key(word.hash)
+    entry = search(lexicon, key)
+    return bool(entry.key == key and 2 * entry.values[LOWER] > _total(entry.values))
+
+
+@kernel
 def remember(history: int, case: int) -> int:
     """Add to a history: a 1, and after it two bits for each of up to three cases."""
     history = max(history, 1) << 2 | case
@@ -65,23 +110,55 @@ def remember(history: int, case: int) -> int:
 
 
 @kernel
-def count(lexicon: Records, tally: Records, word: Record, page: int) -> None:
+def count(lexicon: Records, tally: Records, words: Records, i: int, page: int) -> None:
     """Count one use of a word. A capital that its position explains only makes the word known."""
+    left, word, right = words[i - 1], words[i], words[i + 1]
     entry = claim(lexicon, tally, to_key(word.hash))
+    entry.style -= word.blame
     case, counts = word.written, entry.values
     if word.allowed != 1 << case:
         return
     if case == UPPER and word.first and counts[UPPER] < counts[LOWER] + counts[TITLE]:
         return  # a dateline or a speaker's name
-    repeat = entry.history != 0 and entry.page == page and entry.history & 3 == case
+
+    pace = 1 / (1 + _total(counts))
+    name_before = (left.written != LOWER) & (left.allowed == 1 << left.written)
+    name_before &= word.gap == PLAIN_GAP
+    name_after = (right.written != LOWER) & (right.gap == PLAIN_GAP)
+    entry.name_before = _towards(entry.name_before, name_before, pace)
+    entry.name_after = _towards(entry.name_after, name_after, pace)
+
+    changed = (entry.history == 0) | (entry.history & 3 != case)
+    fresh = changed | (entry.page != page)
+    if changed:
+        entry.streak = counts[case] < _SURPRISING * _total(counts)
+    elif entry.streak and fresh:
+        _lengthen_streak(entry, case)
     for other in range(4):
         counts[other] *= _RETAINED
-    counts[case] += _REPEAT if repeat else 1.0
-    if not repeat:
-        entry.history, entry.page = remember(entry.history, case), page
+    counts[case] += 1.0 if fresh else _REPEAT
+    entry.history, entry.page = remember(entry.history, case) if fresh else entry.history, page
     if case == MIXED:
-        capitals = word.capitals & 0x7FFFFFFF
-        if entry.extra == 0 or (entry.extra != capitals and entry.votes <= 1):
-            entry.extra, entry.votes = capitals, 1
-        else:
-            entry.votes = min(entry.votes + (1 if entry.extra == capitals else -1), _MOST_VOTES)
+        _vote(entry, word.capitals & 0x7FFFFFFF)
+
+
+@kernel
+def _towards(mean: float, value: bool, pace: float) -> float:
+    return mean + pace * (value - mean)
+
+
+@kernel
+def _lengthen_streak(entry: Record, case: int) -> None:
+    entry.streak += 1
+    if entry.streak == _RESPELLED:
+        entry.streak = 0
+        for other in range(4):
+            entry.values[other] *= other == case
+
+
+@kernel
+def _vote(entry: Record, capitals: int) -> None:
+    if entry.extra == 0 or (entry.extra != capitals and entry.votes <= 1):
+        entry.extra, entry.votes = capitals, 1
+    else:
+        entry.votes = min(entry.votes + (1 if entry.extra == capitals else -1), _MOST_VOTES)

@@ -16,7 +16,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, wraps
 from pathlib import Path
-from typing import Any, ParamSpec, TypeAlias, TypeVar
+from typing import Any, ParamSpec, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,23 +42,27 @@ def kernel(function: _F) -> _F:
 
 
 def entry(function: Callable[_P, int]) -> Callable[_P, int]:
-    """Mark a kernel that Python calls. It takes arrays and numbers, and returns an integer."""
-    natives: dict[tuple[object, ...], _Native] = {}
+    """Mark a kernel that Python calls. It takes arrays and numbers, and returns an integer.
+
+    It is compiled for each dtype of its first argument, which must settle the types of the rest.
+    """
+    natives: dict[object, _Native] = {}
 
     @wraps(function)
-    def call(*arguments: _P.args, **_: _P.kwargs) -> int:
-        types = tuple([getattr(value, "dtype", type(value)) for value in arguments])
-        if types not in natives:
+    def call(*arguments: Any) -> int:
+        first = arguments[0]
+        if first.dtype not in natives:
             with _linking:
-                if types not in natives:
-                    natives[types] = _link(function, arguments, str(types))
-        flat: list[object] = []
-        for value in arguments:
-            flat += (value.ctypes.data, len(value)) if isinstance(value, np.ndarray) else (value,)
-        holding, releasing = natives[types]
-        return (holding if np.size(arguments[0]) < _SHORT else releasing)(*flat)  # type: ignore[arg-type]
+                if first.dtype not in natives:
+                    natives[first.dtype] = _link(function, arguments)
+        holding, releasing = natives[first.dtype]
+        return (holding if len(first) < _SHORT else releasing)(*arguments)
 
-    return call
+    return cast(Callable[_P, int], call)
+
+
+def erase(record: Record) -> None:
+    """Set every field of a record to zero. The compiler supplies the body."""
 
 
 def prefetch(array: Records, index: int) -> None:
@@ -94,7 +98,7 @@ def _source_digest() -> str:
     return sha.hexdigest()[:16]
 
 
-def _link(function: Callable[..., int], arguments: tuple[object, ...], signature: str) -> _Native:
+def _link(function: Callable[..., int], arguments: tuple[Any, ...]) -> _Native:
     import llvmlite
     import llvmlite.binding as llvm
 
@@ -103,7 +107,7 @@ def _link(function: Callable[..., int], arguments: tuple[object, ...], signature
     cpu, features = llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
     triple = llvm.get_process_triple()
     machine = llvm.Target.from_triple(triple).create_target_machine(cpu, features, opt=3, jit=True)
-    variant = f"{llvmlite.__version__} {triple} {cpu} {features} {signature}"
+    variant = f"{llvmlite.__version__} {triple} {cpu} {features} {arguments[0].dtype}"
 
     def build() -> bytes:
         from wordtide.casing._compiler import compile_entry
@@ -120,7 +124,7 @@ def _link(function: Callable[..., int], arguments: tuple[object, ...], signature
     types: list[Any] = []
     for value in arguments:
         if isinstance(value, np.ndarray):
-            types += [ctypes.c_void_p, ctypes.c_int64]
+            types.append(ctypes.py_object)
         else:
             types.append(ctypes.c_double if isinstance(value, float) else ctypes.c_int64)
     address = engine.get_function_address(f"wordtide_{function.__name__}")

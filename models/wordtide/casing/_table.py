@@ -9,21 +9,21 @@ from typing import Self
 import numpy as np
 
 from wordtide._errors import DamagedStateError
-from wordtide.casing._native import Record, Records, entry, kernel, prefetch
+from wordtide.casing._native import Record, Records, entry, erase, kernel, prefetch
 from wordtide.state import State
 
 WAYS = 4  # records in a bucket
 HELD, DROPPED = range(2)  # a table's tally
+ODD = 0x2545F4914F6CDD1D  # multiplying by it stirs a number's bits upwards
 
 _CACHE_LINE = 64
 _ROOM = 4  # records for each one held, at which few buckets overflow
-_ODD = 0x2545F4914F6CDD1D
 
 
 @kernel
 def mix(a: int, b: int) -> int:
     """Hash two numbers into 64 bits, of which the high ones are the best."""
-    return (a ^ b ^ (a >> 29)) * _ODD
+    return (a ^ b ^ (a >> 29)) * ODD
 
 
 @kernel
@@ -51,6 +51,16 @@ def probe(table: Records, key: int) -> Record:
 
 
 @kernel
+def search(table: Records, key: int) -> Record:
+    """Like `probe`, but reads no further than it must, which suits large records."""
+    at = _bucket(table, key)
+    for way in range(WAYS - 1):
+        if table[at + way].key == key:
+            return table[at + way]
+    return table[at + WAYS - 1]
+
+
+@kernel
 def _relevance(record: Record) -> float:
     if record.key == 0:
         return -1.0
@@ -70,23 +80,14 @@ def _weakest(table: Records, key: int) -> int:
 @kernel
 def claim(table: Records, tally: Records, key: int) -> Record:
     """Return the key's record, making a blank one if need be."""
-    record = probe(table, key)
+    record = search(table, key)
     if record.key != key:
-        at = _weakest(table, key)
-        record = table[at]
+        record = table[_weakest(table, key)]
         tally[DROPPED if record.key else HELD] += 1
-        _clear(table, at)
+        erase(record)
         record.key = key
     record.used = 1
     return record
-
-
-@kernel
-def _clear(table: Records, at: int) -> None:
-    record = table[at]
-    record.key = record.history = record.extra = record.used = 0
-    for n in range(4):
-        record.values[n] = 0
 
 
 @entry
@@ -110,7 +111,7 @@ def _fade(table: Records, tally: Records, factor: float, floor: float, rounding:
                 value = record.values[n] * factor
                 record.values[n] = value + (rounding if value > 0 else -rounding)
             if _relevance(record) < floor:
-                _clear(table, at)
+                erase(record)
                 tally[HELD] -= 1
                 tally[DROPPED] += 1
         record.used = 0
@@ -142,7 +143,8 @@ class Table:
     def fitted(self, limit: int, incoming: int = 0) -> Self:
         """Return this table or a resized copy: within `limit`, and if possible with ample room."""
         size = len(self.records)
-        while size < min(limit, _ROOM * (self.tally[HELD] + incoming)):
+        wanted = min(limit, _ROOM * (self.tally.item(HELD) + incoming))
+        while size < wanted:
             size *= 2
         size = min(size, limit // WAYS * WAYS)
         if size == len(self.records):

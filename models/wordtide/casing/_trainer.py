@@ -1,151 +1,161 @@
-"""Learns from words that have been tagged: what each can teach, then weights, then counts."""
+"""Learns from a text: tags it, finds what each word can teach, then updates weights and counts."""
 
-import numpy as np
-
-from wordtide.casing._features import STOP_EVENTS
-from wordtide.casing._lexicon import count, remember
-from wordtide.casing._maxent import descend, to_gradient
+from wordtide.casing._features import LEFT_BIGRAM, PAPER_EVENTS, RIGHT_BIGRAM, STOP_EVENTS
+from wordtide.casing._gate import review
+from wordtide.casing._lexicon import (
+    NEVER_CAPITAL,
+    SELDOM_CAPITAL,
+    count,
+    is_written_both_ways,
+    look_up,
+    remember,
+)
+from wordtide.casing._maxent import descend, descend_patterns, handicap, to_gradient
 from wordtide.casing._native import Record, Records, entry, kernel
-from wordtide.casing._table import probe
-from wordtide.casing._tagger import SELDOM_CAPITAL
+from wordtide.casing._screen import is_shouted
+from wordtide.casing._style import blame_styles
+from wordtide.casing._table import expect, probe, to_key
+from wordtide.casing._tagger import MEMORY_SIZE, decide, weigh
 from wordtide.casing._words import (
+    LOOKAHEAD,
     LOWER,
     MIXED,
     NO_STOP,
     PARAGRAPH,
     PLAIN_GAP,
     TITLE,
-    UPPER,
     is_blank,
 )
 
 WORDS, UNKNOWN, SLOTS, GUESSED, RIGHT, ERRORS = range(6)
 
-_SLIGHT_ERROR = 0.02  # not worth a step
+_AHEAD = 6  # words between asking for a record and updating it
+_SURE = 0.998  # a probability that leaves a slight error even after the handicap
+_SLIGHT_ERROR = 0.15  # not worth a step
+_SLIGHT_STOP_ERROR = 0.02
 
 
 @entry
-def screen(words: Records) -> int:
-    """Allow each word its written case, unless its line is a headline or is in capitals."""
-    start = 0
-    for i in range(len(words)):
-        if is_blank(words[i]):
-            if start < i and _is_prose(words, start, i):
-                for n in range(start, i):
-                    words[n].allowed = words[n].cased << words[n].written
-            start = i + 1
+def learn(
+    words: Records,
+    start: int,
+    stop: int,
+    steps: Records,
+    memories: Records,
+    lexicon: Records,
+    lexicon_tally: Records,
+    weights: Records,
+    tally: Records,
+    patterns: Records,
+    gate: Records,
+    events: int,
+    score: Records,
+    page: int,
+    rehearse: int,
+) -> int:
+    """Add words[start:stop] to `score`, and learn them: with `rehearse`, as if unpunctuated."""
+    look_up(lexicon, words, start, stop + LOOKAHEAD)
+    part = words[start:stop]
+    for bare in range(1 + rehearse):
+        if bare:
+            _drop_punctuation(part)
+        memory = memories[bare * MEMORY_SIZE :]
+        decide(words, start, stop, steps, memory, weights, patterns, gate, events, True)
+        if not bare:
+            add_to_score(part, score)
+            _judge(words, start, stop, steps, weights, tally)
+    for i in range(start, stop):
+        if words[i].allowed:
+            review(gate, words[i])
+            if words[i].weighed and steps[i - start].cases[words[i].written] < _SURE:
+                _update_weights(words[i], steps[i - start], weights, tally, patterns, events)
+    blame_styles(part)
+    for i in range(start, stop):
+        ahead = min(i + _AHEAD, stop - 1)
+        expect(lexicon, to_key(words[ahead].hash))
+        expect(weights, steps[ahead - start].keys[LEFT_BIGRAM] * words[ahead].weighed)
+        expect(weights, steps[ahead - start].keys[RIGHT_BIGRAM] * words[ahead].weighed)
+        if words[i].allowed:
+            count(lexicon, lexicon_tally, words, i, page)
+            _update_bigrams(words[i], steps[i - start], weights)
     return 0
 
 
 @kernel
-def _is_prose(words: Records, start: int, stop: int) -> bool:
-    small = capital = long_small = long_capital = 0
-    for i in range(start + 1, stop):
-        word = words[i]
-        if word.cased and word.spaced:
-            lower, long = word.written == LOWER, word.letters > 3
-            small, capital = small + lower, capital + (not lower)
-            long_small, long_capital = (
-                long_small + (lower and long),
-                long_capital + (long and not lower),
-            )
-    if small == 0:
-        return False
-    return (
-        (words[stop + 1].stop != NO_STOP and long_small > 0)
-        or long_capital < 2
-        or long_capital < 3 * long_small
-        or (words[stop + 1].stop != NO_STOP and long_capital < 4)
-    )
+def add_to_score(words: Records, score: Records) -> None:
+    for word in words:
+        if word.allowed and word.stop == NO_STOP:
+            spelled = (word.case != MIXED) | (word.mixed == word.capitals)
+            right = (word.case == word.written) & spelled
+            score[WORDS] += 1
+            score[UNKNOWN] += not word.known
+            score[SLOTS] += word.written != LOWER
+            score[GUESSED] += word.case != LOWER
+            score[RIGHT] += right & (word.written != LOWER)
+            score[ERRORS] += not right
 
 
 @entry
-def judge(words: Records, steps: Records, weights: Records, tally: Records, score: Records) -> int:
-    """Score tagged words, learn where sentences start, and excuse the capitals found there."""
-    for i in range(len(words)):
-        word, step = words[i], steps[i]
+def measure(words: Records, score: Records) -> int:
+    """Add tagged words to `score`."""
+    add_to_score(words, score)
+    return 0
+
+
+@kernel
+def _judge(
+    words: Records, start: int, stop: int, steps: Records, weights: Records, tally: Records
+) -> None:
+    """Learn where sentences start, and excuse the capitals found there."""
+    for i in range(start, stop):
+        word, step = words[i], steps[i - start]
         if not word.allowed:
             continue
         if NO_STOP < word.stop < PARAGRAPH:
             word.first = word.written != LOWER and step.stops[1] > 0.3
-            if word.written == LOWER or (
-                word.written == TITLE and 3 <= word.share <= SELDOM_CAPITAL
-            ):
+            ordinary = NEVER_CAPITAL <= word.share <= SELDOM_CAPITAL
+            if word.written == LOWER or (word.written == TITLE and ordinary):
                 word.first = word.written == TITLE
                 error = to_gradient(step.stops, 1 << word.first)
-                if error > _SLIGHT_ERROR:
+                if error > _SLIGHT_STOP_ERROR:
                     descend(weights, tally, step.stop_keys, STOP_EVENTS, step.stops, error)
         if word.first and word.written <= TITLE:
             word.allowed = 1 << LOWER | 1 << TITLE
-        if word.stop == NO_STOP:
-            _score(word, score)
-        if 1 < i < len(words) - 1 and _is_shouted(words, i):
+        if is_shouted(words, i):
             word.allowed = 0
-    return 0
 
 
 @kernel
-def _is_shouted(words: Records, i: int) -> bool:
-    """Tell an ordinary word in a run of capitals. At a line's start it may be a dateline."""
-    word = words[i]
-    ordinary = word.written == UPPER and word.counts[UPPER] < word.counts[LOWER]
-    in_run = words[i - 1].written == UPPER or words[i + 1].written == UPPER
-    return bool(ordinary and in_run and not is_blank(words[i - 1]) and not is_blank(words[i - 2]))
-
-
-@kernel
-def _score(word: Record, score: Records) -> None:
-    right = word.case == word.written and (word.case != MIXED or word.mixed == word.capitals)
-    score[WORDS] += 1
-    score[UNKNOWN] += not word.known
-    score[SLOTS] += word.written != LOWER
-    score[GUESSED] += word.case != LOWER
-    score[RIGHT] += right and word.written != LOWER
-    score[ERRORS] += not right
-
-
-def without_punctuation(words: Records) -> Records:
-    """Return the words as a speech recogniser gives them: only punctuation inside a word stays."""
-    bare = words.view(np.uint8).copy().view(words.dtype)  # NumPy copies records field by field
-    _drop_punctuation(bare)
-    return bare
-
-
-@entry
-def _drop_punctuation(words: Records) -> int:
-    for i in range(len(words)):
-        word = words[i]
+def _drop_punctuation(words: Records) -> None:
+    """Leave the words as a speech recogniser gives them: only punctuation inside a word stays."""
+    for word in words:
         if word.stop == PARAGRAPH or is_blank(word):
             word.gap = 0
         else:
             word.gap, word.stop = PLAIN_GAP if word.spaced else word.gap, NO_STOP
-    return 0
 
 
-@entry
-def update_weights(
-    words: Records, steps: Records, weights: Records, tally: Records, events: int
-) -> int:
-    for i in range(len(words)):
-        word, step = words[i], steps[i]
-        if word.allowed and not word.plain:
-            error = to_gradient(step.cases, word.allowed)
-            if error > _SLIGHT_ERROR:
-                descend(weights, tally, step.keys, events, step.cases, error)
-    return 0
+@kernel
+def _update_weights(
+    word: Record, step: Record, weights: Records, tally: Records, patterns: Records, events: int
+) -> None:
+    handicap(step.cases, word.allowed)
+    error = to_gradient(step.cases, word.allowed)
+    word.blame = step.cases[TITLE] * is_written_both_ways(word)
+    if error > _SLIGHT_ERROR:  # unless the steps since the word was tagged have mended that
+        weigh(step, weights, patterns, events, False)
+        handicap(step.cases, word.allowed)
+        error = to_gradient(step.cases, word.allowed)
+        if error > _SLIGHT_ERROR:
+            descend(weights, tally, step.keys, events, step.cases, error)
+            if events != PAPER_EVENTS:
+                descend_patterns(patterns, step.slots, step.cases, error)
 
 
-@entry
-def update_counts(
-    words: Records, steps: Records, weights: Records, lexicon: Records, tally: Records, page: int
-) -> int:
-    for i in range(len(words)):
-        word = words[i]
-        if word.allowed:
-            count(lexicon, tally, word, page)
-        if word.allowed == 1 << word.written and not word.plain:
-            for k in range(1, 3):
-                bigram = probe(weights, steps[i].keys[k])
-                if bigram.key == steps[i].keys[k]:
-                    bigram.history = remember(bigram.history, word.written)
-    return 0
+@kernel
+def _update_bigrams(word: Record, step: Record, weights: Records) -> None:
+    if word.weighed and word.allowed == 1 << word.written:
+        for k in (LEFT_BIGRAM, RIGHT_BIGRAM):
+            bigram = probe(weights, step.keys[k])
+            if bigram.key == step.keys[k]:
+                bigram.history = remember(bigram.history, word.written)

@@ -7,7 +7,6 @@ from wordtide.casing._alphabet import (
     BREAK,
     CAPITAL,
     CODE_BITS,
-    DIGIT,
     HIDDEN,
     MARK,
     NEWLINE,
@@ -34,9 +33,8 @@ WORD = np.dtype(
         ("start", "i8"),
         ("end", "i8"),
         ("hash", "i8"),
-        ("capitals", "i8"),  # a bit for each letter: as written, and after tagging as chosen
+        ("capitals", "i8"),  # a bit for each letter: as written, or as taught
         ("gap", "i4"),  # a hash of the punctuation and space before it
-        ("prefix", "i4"),
         ("suffix", "i4"),
         ("ending", "i4"),  # a shorter suffix
         ("shape", "i2"),  # its first few vowels, consonants and digits
@@ -49,19 +47,27 @@ WORD = np.dtype(
         # Read from the lexicon.
         ("counts", "f4", 4),
         ("mixed", "i4"),
+        ("style", "f4"),
+        ("name_before", "i1"),
+        ("name_after", "i1"),
         ("known", "i1"),
         ("share", "i1"),
         ("usual", "i1"),
         ("frequency", "i1"),
         ("history", "i1"),
         # Decided by the tagger.
-        ("plain", "i1"),  # whether it is lower case beyond doubt, and needs no weighing
+        ("weighed", "i1"),  # whether its case was in any doubt
+        ("cell", "u2"),  # see `_gate`
+        ("trend", "i1"),  # the last two choices for words that are written both ways
         ("quiet", "i1"),  # words since the last punctuation
         ("case", "i1"),
         ("belief", "i1"),  # its case and how sure that is
         ("first", "i1"),  # whether it starts a sentence
-        ("allowed", "i1"),  # when learning: a bit for each case that would explain `written`
         ("confidence", "f4"),
+        ("mood", "f4"),  # see `_style`
+        # Used in learning.
+        ("blame", "f4"),
+        ("allowed", "i1"),  # a bit for each case that would explain `written`
     ],
     align=True,
 )
@@ -76,9 +82,9 @@ _DOT, _COLON, _BANG, _QUERY, _ELLIPSIS, _SIGMA, _FINAL_SIGMA = map(ord, ".:!?…
 def scan(codes: Records, context: Records | None = None, *, lines: bool = False) -> Records:
     """Return CONTEXT earlier words, the words of a text and LOOKAHEAD blanks.
 
-    A paragraph ends at an empty line, or with `lines` at any line end.
+    A paragraph ends at an empty line. With `lines`, each line is a text of its own.
     """
-    room = len(codes) // 4 + 32
+    room = len(codes) // 5 + 32
     while True:
         words = np.zeros(room, WORD)
         if context is not None:
@@ -110,7 +116,7 @@ def find_words(codes: Records, characters: Records, words: Records, paragraph_li
             if not opening or kind == BREAK:
                 word.gap = mix(gap & ~1, 0) >> 32 if gap > PLAIN_GAP else 0  # but no last space
                 word.spaced = 1
-                word.stop = PARAGRAPH if kind == BREAK else NO_STOP
+                word.stop = PARAGRAPH if kind == BREAK or paragraph_lines == 1 else NO_STOP
                 words[count + 1].stop = max(stop, pending)
                 count += LOOKAHEAD
             if at == len(codes):
@@ -141,6 +147,12 @@ def is_blank(word: Record) -> bool:
 
 
 @kernel
+def is_punctuated(word: Record) -> bool:
+    """Tell whether punctuation and a space come before a word."""
+    return bool((word.spaced != 0) & ((word.gap > PLAIN_GAP) | (word.gap < 0)))
+
+
+@kernel
 def _kind(code: int, characters: Records) -> int:
     if code < ALPHABET_SIZE:
         return int(characters[code & (ALPHABET_SIZE - 1)].kind)
@@ -156,7 +168,7 @@ def _read_word(codes: Records, characters: Records, at: int, word: Record) -> in
             at += 1
         word.end, word.hash, word.letters, word.decider = at, OPAQUE, 1, WRITER
         return at
-    digest = prefix = tail = capitals = smalls = letters = 0
+    digest = tail = capitals = smalls = letters = 0
     shape = 1
     end = at
     while at < len(codes):
@@ -167,10 +179,7 @@ def _read_word(codes: Records, characters: Records, at: int, word: Record) -> in
             tail = tail << 12 | (character.sound >> 2 & 0xFFF)
             capitals |= (kind == CAPITAL) << min(letters, LONGEST - 1)
             smalls |= kind == SMALL
-            if letters < 3:
-                prefix = digest
-            if letters < 5:
-                shape = shape * 3 + (2 if kind == DIGIT else character.vowel)
+            shape = shape << 2 | character.form
             letters += 1
             end = at + 1
         elif kind == MARK:
@@ -180,7 +189,7 @@ def _read_word(codes: Records, characters: Records, at: int, word: Record) -> in
             break
         at += 1
     word.end, word.hash, word.capitals = end, mix(digest, 0), capitals
-    word.prefix, word.shape = mix(prefix, 0) >> 32, shape
+    word.shape = shape >> 2 * max(min(letters, 32) - 5, 0) & 0x7FF
     word.suffix, word.ending = mix(tail & (1 << 48) - 1, 0) >> 32, tail & (1 << 24) - 1
     word.letters, word.cased = min(letters, LONGEST), smalls or capitals != 0
     word.written = capitals if capitals <= TITLE else MIXED if smalls else UPPER
@@ -191,14 +200,22 @@ def _read_word(codes: Records, characters: Records, at: int, word: Record) -> in
 def write_case(codes: Records, characters: Records, words: Records) -> int:
     """Give each word the capitals that were chosen for it."""
     for word in words:
-        if word.decider == WRITER or (word.capitals == 0 and word.written == LOWER):
+        capitals = _chosen_capitals(word) or word.first
+        if word.decider == WRITER or (capitals == 0 and word.written == LOWER):
             continue
         letter = 0
         for at in range(word.start, word.end):
             character = characters[codes[at]]
-            wanted = CAPITAL if word.capitals >> min(letter, LONGEST) & 1 else SMALL
+            wanted = CAPITAL if capitals >> min(letter, LONGEST) & 1 else SMALL
             if character.kind >= SMALL and character.kind != wanted:
                 final = codes[at] == _SIGMA and letter > 0 and at + 1 == word.end
                 codes[at] = _FINAL_SIGMA if final else character.other
             letter += character.kind > OPAQUE
     return 0
+
+
+@kernel
+def _chosen_capitals(word: Record) -> int:
+    if word.decider == TAUGHT:
+        return int(word.capitals)
+    return int(word.mixed) if word.case == MIXED else -1 if word.case == UPPER else int(word.case)

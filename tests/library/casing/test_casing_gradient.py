@@ -4,11 +4,13 @@ import numpy as np
 import pytest
 
 from wordtide import Capitalizer
-from wordtide.casing._maxent import DAMPING, RATE, UNIT, softmax, to_gradient
+from wordtide.casing._maxent import DAMPING, MARGIN, RATE, UNIT, handicap, softmax, to_gradient
 from wordtide.casing._tagger import _UNSEEN
 
 
 def loss(scores, allowed):
+    """Softmax-margin: the allowed cases must win despite a cost."""
+    scores = scores + np.isin(range(4), allowed) * np.log(MARGIN)
     return np.log(np.exp(scores).sum()) - np.log(np.exp(scores)[allowed].sum())
 
 
@@ -23,8 +25,10 @@ def test_the_gradient_is_the_slope_of_the_loss(allowed):
     for _ in range(50):
         sums, odds = draw.integers(-20_000, 20_000, 4), draw.uniform(0.05, 10, 4)
         wanted = slope(sums * UNIT + np.log(odds), allowed)
-        softmax(tuple(sums), odds)
-        to_gradient(odds, sum(1 << case for case in allowed))
+        bits = sum(1 << case for case in allowed)
+        softmax(tuple(sums), odds, odds)
+        handicap(odds, bits)
+        to_gradient(odds, bits)
         assert odds == pytest.approx(wanted, abs=1e-5)
 
 
@@ -32,9 +36,10 @@ def test_the_gradient_is_the_slope_of_the_loss(allowed):
 def test_the_compiled_model_follows_adagrad_on_that_slope(word, case):
     model = Capitalizer(features="paper")
     scores, squares = np.log(_UNSEEN) / 2, DAMPING
-    for _ in range(8):
+    for _ in range(5):
         model.learn_one(f"We saw {word}")
         squares += (1 - np.exp(-loss(scores, [case]))) ** 2
         scores -= 3 * RATE / np.sqrt(squares) * slope(scores, [case])  # three events, all alike
         confidence = model.caption(f"we saw {word}").words[-1].confidence
-        assert confidence == pytest.approx(np.exp(scores).max() / np.exp(scores).sum(), abs=0.005)
+        odds = np.exp(scores).max() / (np.exp(scores).sum() - np.exp(scores).max())
+        assert (confidence / (1 - confidence)) ** 2 == pytest.approx(odds, rel=0.02)

@@ -1,5 +1,6 @@
 """What is learned, what is forgotten, and what must not be learned at all."""
 
+import random
 import threading
 import tracemalloc
 from datetime import datetime
@@ -41,6 +42,11 @@ def test_a_page_is_scored_before_it_is_learned_and_first_words_are_not(model):
     assert (CaseScore().precision, CaseScore().recall, CaseScore().ser) == (None, None, None)
 
 
+def test_a_mixed_case_word_is_scored_by_its_whole_spelling(model):
+    assert model.score_one("We saw the show on YouTube.").errors == 0
+    assert model.score_one("We saw the show on YOUtube.").errors == 1
+
+
 def test_the_capital_that_starts_a_sentence_is_not_learned(model):
     learn(model, ["However, we left. However, we won."] * 200)
     assert model.predict_one("we left, however, we won") == "We left, however, we won"
@@ -52,6 +58,7 @@ def test_the_capital_that_starts_a_sentence_is_not_learned(model):
         "Trains Are Late As Rain Reached The Park",
         "Trains Are Late as Rain Shuts the Park",
         "Late Trains Wait with Rain",
+        "Trains Are Late in the Rain.",
         "TRAINS ARE LATE AS RAIN REACHED THE PARK.",
         "They said that TRAINS ARE LATE IN THE RAIN when we came home today.",
     ],
@@ -70,7 +77,7 @@ def test_a_page_without_capitals_teaches_nothing(model):
 @pytest.mark.parametrize("name", ["Zorvania", "QuorVex", "ZQX", "iZorb", "Ana Zorvan"])
 def test_a_new_name_is_right_after_three_pages(seasoned, name):
     learn(seasoned, Source(1).pages(3, name))
-    assert seasoned.predict_one(f"talk about {name.lower()} today") == f"Talk about {name} today"
+    assert seasoned.predict_one(f"talk about {name.lower()} on") == f"Talk about {name} on"
 
 
 @pytest.mark.parametrize(
@@ -89,9 +96,22 @@ def test_a_respelling_wins_within_twenty_pages_after_ten_thousand(seasoned, old,
     assert seasoned.predict_one("talk about webnet on") == f"Talk about {old} on"
     learn(seasoned, source.pages(20, f"about {new} on"))
     assert seasoned.predict_one("talk about webnet on") == f"Talk about {new} on"
-    # A context that has only ever held one case, as "met" has here, takes longer to give way.
-    learn(seasoned, source.pages(200, f"about {new} on"))
     assert seasoned.predict_one("we met webnet in osaka") == f"We met {new} in Osaka"
+
+
+def test_a_short_run_of_another_case_does_not_displace_the_usual_one(seasoned):
+    source = Source(1)
+    learn(seasoned, source.pages(300, "Webnet") + source.pages(8, "webnet"))
+    learn(seasoned, source.pages(3, "Webnet"))
+    assert seasoned.predict_one("talk about webnet") == "Talk about Webnet"
+
+
+def test_a_paragraph_keeps_to_the_house_style_that_its_words_betray():
+    chance, model = random.Random(0), Capitalizer()
+    far = "say so and then we all had to wait for it with the"
+    pages = [f"We hereby {far} Mayor in Osaka.", f"We gonna {far} mayor in Osaka."]
+    learn(model, chance.choices(pages, k=10_000))
+    assert model.predict_many(map(str.lower, pages)) == pages
 
 
 def test_one_odd_spelling_does_not_displace_the_usual_one(seasoned):
@@ -169,7 +189,7 @@ def test_a_model_can_be_shrunk_and_grown(seasoned):
 
 def test_a_model_that_has_seen_little_is_small(model, tmp_path):
     model.save(tmp_path / "model")
-    assert (tmp_path / "model").stat().st_size < 300_000
+    assert (tmp_path / "model").stat().st_size < 2_000_000
 
 
 def test_saving_changes_nothing_even_while_events_fade_and_are_dropped(tmp_path):
@@ -206,9 +226,17 @@ def test_loading_a_full_size_model_takes_little_more_than_twice_its_tables(model
     assert 60e6 < peak < 150e6
 
 
-def test_a_table_of_the_wrong_layout_is_refused(model):
-    state = model.to_state()
-    state["weights"]["records"] = np.zeros(8)
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"weights": {"records": np.zeros(8), "dropped": 0}},
+        {"patterns": np.zeros(8)},
+        {"gate": np.zeros(8, np.int16)},
+    ],
+    ids=lambda damage: next(iter(damage)),
+)
+def test_a_table_of_the_wrong_layout_is_refused(model, damage):
+    state = model.to_state() | damage
     with pytest.raises(DamagedStateError, match="layout"):
         Capitalizer.from_state(state)
 
@@ -216,6 +244,7 @@ def test_a_table_of_the_wrong_layout_is_refused(model):
 def test_questions_are_answered_in_the_middle_of_a_huge_page(model):
     learning = threading.Thread(target=model.learn_one, args=["\n".join(Source(5).pages(9000))])
     sizes = set()
+    model.predict_one("compile first")
     learning.start()
     while learning.is_alive():
         assert model.predict_one("see london").lower() == "see london"

@@ -1,0 +1,48 @@
+"""Learns which words are beyond doubt, and need no weighing. On news, nearly half are.
+
+Words are sorted into cells by what the lexicon says of them and of their neighbours. A cell earns
+credit whenever a word has its usual case, and loses far more whenever one has not.
+"""
+
+import numpy as np
+
+from wordtide.casing._lexicon import FREQUENCIES, NEVER_CAPITAL, OFTEN_CAPITAL, SHARES
+from wordtide.casing._native import Record, Records, kernel
+from wordtide.casing._words import LOWER, NO_STOP, PARAGRAPH, is_punctuated
+
+PLAIN_ACCURACY = 0.998  # how often a word that needs no weighing is right, as measured on news
+
+_NEIGHBOURS = np.array([0, 1, 1, 2, 2, 2, 3, 3, 4, 4, 4, 4, 5])  # a coarser `share`
+_CELLS = SHARES * FREQUENCIES * 2 * 6 * 6 * 4 * 2
+_PENALTY = 700
+_TRUSTED = 100
+_MOST_CREDIT = 7000
+
+
+def new_gate() -> Records:
+    return np.zeros(_CELLS, np.int16)
+
+
+@kernel
+def admit(gate: Records, left: Record, word: Record, right: Record) -> bool:
+    """Note a word's cell, and tell whether it may take its usual case unweighed."""
+    case = usual_case(word)
+    steady = word.history == 0b1_00_00_00 | case * 0b01_01_01
+    before = 3 if word.stop == PARAGRAPH else 2 if word.stop != NO_STOP else is_punctuated(word)
+    cell = (word.share * FREQUENCIES + word.frequency) * 2 + steady
+    cell = (cell * 6 + _NEIGHBOURS[left.share]) * 6 + _NEIGHBOURS[right.share]
+    word.cell = (cell * 4 + before) * 2 + (word.letters < 3)
+    settled = (word.share >= NEVER_CAPITAL) & (word.history & 3 == case)
+    return bool(settled & (gate[word.cell] > _TRUSTED))
+
+
+@kernel
+def usual_case(word: Record) -> int:
+    return int(word.usual) if word.share >= OFTEN_CAPITAL else LOWER
+
+
+@kernel
+def review(gate: Records, word: Record) -> None:
+    """Credit or charge the cell of a word whose true case is known."""
+    credit = gate[word.cell] + (1 if word.allowed >> usual_case(word) & 1 else -_PENALTY)
+    gate[word.cell] = max(-_MOST_CREDIT, min(credit, _MOST_CREDIT))

@@ -1,0 +1,38 @@
+"""Senses house style. One writer has "the Governor" and "the State" where another has neither.
+
+Each word has a learned `style`. The mood at a word is the fading sum of the styles of its
+paragraph so far, and is added to the score for a capital of each word that is written both ways.
+"""
+
+from wordtide.casing._lexicon import is_written_both_ways
+from wordtide.casing._maxent import exp
+from wordtide.casing._native import Record, Records, kernel
+from wordtide.casing._words import LOOKAHEAD, PARAGRAPH, is_blank
+
+_FADING = 0.98  # of the mood, with each word
+_RATE = 0.002
+_STRONGEST = 4.0
+
+
+@kernel
+def follow_mood(words: Records, i: int) -> None:
+    word = words[i]
+    word.mood = words[i - 1].mood * _FADING + words[i + LOOKAHEAD].style
+    if word.stop == PARAGRAPH:
+        word.mood += word.style + words[i + 1].style
+
+
+@kernel
+def title_odds(word: Record) -> float:
+    """Return the factor by which the mood makes a capital likelier."""
+    return exp(max(-_STRONGEST, min(word.mood, _STRONGEST))) if is_written_both_ways(word) else 1.0
+
+
+@kernel
+def blame_styles(words: Records) -> None:
+    """Turn each word's `blame` from the slope of the loss in its mood to a step for its style."""
+    slope = 0.0
+    for i in range(len(words) - 1, -1, -1):
+        slope *= 0.0 if is_blank(words[i]) else _FADING
+        slope += words[i - LOOKAHEAD].blame if i >= LOOKAHEAD else 0.0
+        words[i].blame = slope * _RATE
