@@ -35,4 +35,5 @@ def test_each_public_module_lists_its_names_and_explains_them(name):
     module = importlib.import_module(name)
     for public in module.__all__:
         value = getattr(module, public)
-        assert not callable(value) or value.__doc__, public
+        generated = f"{public}("  # as for a dataclass without a docstring
+        assert not callable(value) or not (value.__doc__ or generated).startswith(generated), public

@@ -43,7 +43,7 @@ class Stateful(ABC):
     @classmethod
     @abstractmethod
     def from_state(cls, state: State) -> Self:
-        """Rebuild a model from the result of `to_state`, taking over its arrays."""
+        """Rebuild a model from the result of `to_state`, whose arrays it may take over."""
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model to a file, whole or not at all. Do not learn while this runs."""

@@ -1,4 +1,4 @@
-"""Build the starter models. docs/starter-models.md lists the corpora and the word lists.
+"""Build the starter models. The README beside them lists the corpora and the word lists.
 
 python ops/starter/build.py CORPORA            all four, into the package
 python ops/starter/build.py CORPORA en pt      only these
@@ -42,12 +42,11 @@ _JAPANESE_SENTENCES = {  # corpus: one page in how many gives sentences, and how
 }
 
 
-def english(corpora: Path, held_out: int = 0) -> State:
-    """`held_out` leaves out the last sentences of the Wikipedia file, to tune on."""
+def english(corpora: Path) -> State:
     speeches = _some_as_captions(_texts(corpora / "cased/en_whitehouse_remarks.jsonl.gz"))
     news = _texts(corpora / "cased/en_wikinews_small.jsonl.gz")
     sentences = (corpora / "wiki/val_input.txt").read_text("utf-8").splitlines()
-    starts = range(0, len(sentences) - held_out, _SENTENCES_A_PAGE)
+    starts = range(0, len(sentences), _SENTENCES_A_PAGE)
     wikipedia = ["\n".join(sentences[at : at + _SENTENCES_A_PAGE]) for at in starts]
     wikipedia[::2] = map(_untokenized, wikipedia[::2])  # users bring both kinds of text
     hints = word_lists.english()

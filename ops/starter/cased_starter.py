@@ -13,7 +13,7 @@ from word_lists import Hints
 from wordtide.casing import Capitalizer
 from wordtide.casing._alphabet import encode
 from wordtide.casing._features import LEFT_BIGRAM, PAPER_EVENTS, RIGHT_BIGRAM
-from wordtide.casing._lexicon import ENTRY, FAINTEST_COUNT, remember
+from wordtide.casing._lexicon import ENTRY, FAINTEST_COUNT, SPELLED, remember
 from wordtide.casing._maxent import UNIT, WEIGHTS
 from wordtide.casing._native import Records
 from wordtide.casing._table import WAYS, Table
@@ -57,7 +57,7 @@ def soften(state: State) -> State:
 
 def _loosen(state: State, most: int) -> State:
     for records in state["weights"]["records"], state["patterns"]:
-        np.minimum(records["extra"], most, out=records["extra"])
+        np.minimum(records["squares"], most, out=records["squares"])
     return state
 
 
@@ -82,7 +82,7 @@ def _entries(spellings: dict[str, float]) -> Records:
     entries["key"] = keys
     np.add.at(entries["values"], (rows, words["written"]), sorted(spellings.values()))
     mixed = words["written"] == MIXED
-    entries["extra"][rows[mixed]] = words["capitals"][mixed] & 0x7FFFFFFF  # the commonest is last
+    entries["mixed"][rows[mixed]] = words["capitals"][mixed] & SPELLED  # the commonest is last
     entries["votes"][rows[mixed]] = 1
     return entries
 

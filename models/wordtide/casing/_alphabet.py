@@ -71,6 +71,11 @@ def _anchors(text: str) -> Iterator[int]:
             yield at
 
 
+def without_markup(codes: Records) -> Records:
+    shown: Records = codes[codes & ~CODE_MASK != AS_HIDDEN]
+    return shown
+
+
 def decode(codes: Records) -> str:
     return str((codes & CODE_MASK).data, "utf-32-le", "surrogatepass")
 

@@ -104,7 +104,10 @@ class Capitalizer(Stateful):
             return self._glossary.spellings()
 
     def learn_one(self, text: str, time: Time = None) -> CaseScore:
-        """Learn from a page of well-cased text, a paragraph a line. Return its score beforehand."""
+        """Learn from a page of well-cased text, a paragraph a line. Return its score beforehand.
+
+        A long page is scored and learned in parts of 2,048 words.
+        """
         words = scan(encode(text), lines=True)
         score, memories = np.zeros(6, np.int64), np.zeros(2 * MEMORY_SIZE, np.int32)
         steps = np.empty(min(len(words), _WINDOW), STEP)
@@ -127,7 +130,7 @@ class Capitalizer(Stateful):
         return CaseScore(*score.tolist())
 
     def score_one(self, text: str) -> CaseScore:
-        """Return what `learn_one` would, and learn nothing."""
+        """Score a page as `learn_one` does, and learn nothing."""
         words, score = scan(encode(text), lines=True), np.zeros(6, np.int64)
         if screen(words, self._lexicon.records):
             self._tag(words, np.zeros(MEMORY_SIZE, np.int32))
@@ -181,7 +184,7 @@ class Capitalizer(Stateful):
         cased, kept = feed._keep_promise(cased, spans)
         if final:
             stable = len(text)
-            feed._close(joined, words, memory)
+            feed._close(codes, words, memory)
         else:
             settled = spans[: max(kept, len(spans) - LOOKAHEAD)]
             stable = settled[-1][1] if settled else 0
@@ -233,6 +236,7 @@ class Capitalizer(Stateful):
 
     @classmethod
     def from_state(cls, state: State) -> Self:
+        """Rebuild a model from the result of `to_state`, with copies of its arrays."""
         model = cls(**state["settings"])
         model._lexicon = Table.from_state(state["lexicon"], ENTRY)
         model._weights = Table.from_state(state["weights"], WEIGHTS)

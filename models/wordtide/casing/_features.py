@@ -3,7 +3,7 @@
 from wordtide.casing._maxent import PATTERN_SLOTS
 from wordtide.casing._native import Record, Records, kernel
 from wordtide.casing._table import ODD, to_key
-from wordtide.casing._words import PLAIN_GAP
+from wordtide.casing._words import PLAIN_GAP, is_blank
 
 LEFT_BIGRAM, RIGHT_BIGRAM = range(2)
 PAPER_EVENTS = 3  # the two bigrams and the word
@@ -92,7 +92,8 @@ def pattern_slots(
     share, rough = word.share, word.share >> 1
     bare = (word.quiet > 6) + (word.quiet > 30)
     form = _pack(word.frequency < _RARE, min(word.letters, 6), bare, 0)
-    lead_up = _pack(left.belief, far_left.belief, words[i - 3].case, _joins(left, word))
+    farthest_case = words[i - 3].case * (not is_blank(far_left))  # not of another paragraph
+    lead_up = _pack(left.belief, far_left.belief, farthest_case, _joins(left, word))
     leftward = _pack(word.name_before, left.name_after, left.case, word.gap == PLAIN_GAP)
     rightward = _pack(word.name_after, right.name_before, right.share >> 1, right.gap == PLAIN_GAP)
     slots[0] = _slot(14, _pack(word.usual, word.frequency, word.history, 0), 0, share)

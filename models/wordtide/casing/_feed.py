@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from wordtide.casing._alphabet import decode, without_markup
 from wordtide.casing._native import Records
 from wordtide.casing._tagger import MEMORY_SIZE
 from wordtide.casing._words import CONTEXT, LOOKAHEAD, WORD
@@ -37,12 +38,12 @@ class Feed:
             copied = end
         return "".join(pieces) + text[copied:], len(pieces)
 
-    def _close(self, text: str, words: Records, memory: Records) -> None:
+    def _close(self, codes: Records, words: Records, memory: Records) -> None:
         """Make a final caption the context of the next."""
         spoken = words[:-LOOKAHEAD]
         self._context = spoken[-CONTEXT:].copy()
         end = max(int(spoken["end"][CONTEXT:].max(initial=0)), 0)
         self._context["start"] = self._context["end"] = 0
-        gap = text[end:].rstrip() + " "
+        gap = decode(without_markup(codes[end:])).rstrip() + " "
         self._gap = gap[:_GAP_EDGE] + gap[_GAP_EDGE:][-_GAP_EDGE:]
         self._memory, self._promised = memory, []

@@ -8,12 +8,14 @@ import numpy as np
 
 from wordtide.casing._lexicon import FREQUENCIES, NEVER_CAPITAL, OFTEN_CAPITAL, SHARES
 from wordtide.casing._native import Record, Records, kernel
-from wordtide.casing._words import LOWER, NO_STOP, PARAGRAPH, is_punctuated
+from wordtide.casing._words import LOWER, NO_STOP, PARAGRAPH, WORD, is_punctuated
 
 PLAIN_ACCURACY = 0.998  # how often a word that needs no weighing is right, as measured on news
 
 _NEIGHBOURS = np.array([0, 1, 1, 2, 2, 2, 3, 3, 4, 4, 4, 4, 5])  # a coarser `share`
-_CELLS = SHARES * FREQUENCIES * 2 * 6 * 6 * 4 * 2
+_KINDS, _POSITIONS = int(_NEIGHBOURS.max()) + 1, 4
+_CELLS = SHARES * FREQUENCIES * 2 * _KINDS * _KINDS * _POSITIONS * 2
+assert np.iinfo(WORD["cell"]).max >= _CELLS
 _PENALTY = 700
 _TRUSTED = 100
 _MOST_CREDIT = 7000
@@ -28,10 +30,10 @@ def admit(gate: Records, left: Record, word: Record, right: Record) -> bool:
     """Note a word's cell, and tell whether it may take its usual case unweighed."""
     case = usual_case(word)
     steady = word.history == 0b1_00_00_00 | case * 0b01_01_01
-    before = 3 if word.stop == PARAGRAPH else 2 if word.stop != NO_STOP else is_punctuated(word)
+    position = 3 if word.stop == PARAGRAPH else 2 if word.stop != NO_STOP else is_punctuated(word)
     cell = (word.share * FREQUENCIES + word.frequency) * 2 + steady
-    cell = (cell * 6 + _NEIGHBOURS[left.share]) * 6 + _NEIGHBOURS[right.share]
-    word.cell = (cell * 4 + before) * 2 + (word.letters < 3)
+    cell = (cell * _KINDS + _NEIGHBOURS[left.share]) * _KINDS + _NEIGHBOURS[right.share]
+    word.cell = (cell * _POSITIONS + position) * 2 + (word.letters < 3)
     settled = (word.share >= NEVER_CAPITAL) & (word.history & 3 == case)
     return bool(settled & (gate[word.cell] > _TRUSTED))
 

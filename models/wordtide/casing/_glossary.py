@@ -1,6 +1,6 @@
 """Taught spellings. They overrule the model, and never fade."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -28,6 +28,8 @@ class _Phrase(NamedTuple):
 
 
 class Glossary:
+    """One thread may change it while others apply it: inner dictionaries are only ever replaced."""
+
     def __init__(self) -> None:
         self._phrases: dict[tuple[int, ...], dict[_Key, _Phrase]] = {}  # by their words' hashes
         # A word like QuorVex can only be a name, so it also holds outside its phrase.
@@ -48,31 +50,27 @@ class Glossary:
                     "for a language, so remove one first"
                 )
             self._count += 1
-        self._phrases.setdefault(key.hashes, {})[key] = phrase
+        self._phrases[key.hashes] = self._phrases.get(key.hashes, {}) | {key: phrase}
         slot = key.hashes[0] >> 48
         self._longest[slot] = max(self._longest[slot], len(key.hashes))
         self._drop_names(key)
         for word, capitals, case in zip(key.hashes, phrase.capitals, phrase.cases, strict=True):
             if case == MIXED:
-                self._names.setdefault(word, {})[key] = capitals
+                self._names[word] = self._names.get(word, {}) | {key: capitals}
                 self._longest[word >> 48] = max(self._longest[word >> 48], 1)
 
     def remove(self, spelling: str) -> bool:
         key, _ = _parse(spelling)
-        alike = self._phrases.get(key.hashes, {})
-        if alike.pop(key, None) is None:
+        if key not in self._phrases.get(key.hashes, {}):
             return False
-        if not alike:
-            del self._phrases[key.hashes]
+        _drop(self._phrases, key.hashes, key)
         self._drop_names(key)
         self._count -= 1
         return True
 
     def _drop_names(self, key: _Key) -> None:
         for word in self._names.keys() & key.hashes:
-            self._names[word].pop(key, None)
-            if not self._names[word]:
-                del self._names[word]
+            _drop(self._names, word, key)
 
     def apply(self, text: str, words: Records) -> None:
         """Fix the case of each taught phrase. Of two that overlap, the earlier and longer wins."""
@@ -91,6 +89,13 @@ class Glossary:
                     break
             if (uses := self._names.get(hashes[start])) and start >= CONTEXT:
                 _overrule(words[start], uses[min(uses)], MIXED)
+
+
+def _drop(index: dict[Any, dict[_Key, Any]], at: object, key: _Key) -> None:
+    if rest := {other: value for other, value in index[at].items() if other != key}:
+        index[at] = rest
+    else:
+        del index[at]
 
 
 def _fix(alike: dict[_Key, _Phrase], text: str, span: Records) -> bool:

@@ -10,7 +10,7 @@ ENTRY = np.dtype(
     [
         ("key", "i4"),
         ("values", "f4", 4),  # uses in each case
-        ("extra", "i4"),  # the capitals of its mixed-case spelling
+        ("mixed", "i4"),  # the capitals of its mixed-case spelling
         ("style", "f4"),  # see `_style`
         ("name_before", "f4"),  # the share of its uses that come right after a capital
         ("name_after", "f4"),
@@ -22,9 +22,10 @@ ENTRY = np.dtype(
     ]
 )
 FAINTEST_COUNT = 0.05
+SPELLED = (1 << 31) - 1  # the letters whose capitals `mixed` has room for
 
-# A word's `share` is 0 if it has no case, 1 if it is unknown and 2 if it has only started
-# sentences. From 3 up, it ranks the share of its uses that had a capital.
+# From NEVER_CAPITAL up, a word's `share` ranks the share of its uses that had a capital.
+_CASELESS, _UNKNOWN, _ONLY_FIRST = range(3)
 _SHARE_STEPS = np.array([0.002, 0.01, 0.04, 0.12, 0.3, 0.5, 0.7, 0.88, 0.97], np.float32)
 NEVER_CAPITAL, SELDOM_CAPITAL, OFTEN_CAPITAL, _MOSTLY_CAPITAL, SHARES = 3, 5, 8, 10, 13
 _FREQUENCY_STEPS = np.array([0.01, 1.2, 2.5, 6.0, 20.0, 70.0], np.float32)
@@ -51,7 +52,7 @@ def look_up(lexicon: Records, words: Records, start: int, stop: int) -> None:
         if word.known:
             _describe(word, entry)
         else:
-            word.share, word.usual = word.cased, TITLE
+            word.share, word.usual = _UNKNOWN if word.cased else _CASELESS, TITLE
 
 
 @kernel
@@ -62,7 +63,7 @@ def _describe(word: Record, entry: Record) -> None:
         if case > TITLE and counts[case] > counts[usual]:
             usual = case
     total = _total(counts)
-    word.usual, word.mixed = usual, entry.extra
+    word.usual, word.mixed = usual, entry.mixed
     word.history, word.style = entry.history, entry.style
     word.frequency = _rank(total, _FREQUENCY_STEPS)
     word.name_before = _rank(entry.name_before, _NAME_STEPS)
@@ -70,7 +71,7 @@ def _describe(word: Record, entry: Record) -> None:
     if total > 0:
         word.share = NEVER_CAPITAL + _rank((total - counts[LOWER]) / total, _SHARE_STEPS)
     else:
-        word.share = 2 * word.cased
+        word.share = _ONLY_FIRST if word.cased else _CASELESS
 
 
 @kernel
@@ -139,7 +140,7 @@ def count(lexicon: Records, tally: Records, words: Records, i: int, page: int) -
     counts[case] += 1.0 if fresh else _REPEAT
     entry.history, entry.page = remember(entry.history, case) if fresh else entry.history, page
     if case == MIXED:
-        _vote(entry, word.capitals & 0x7FFFFFFF)
+        _vote(entry, word.capitals & SPELLED)
 
 
 @kernel
@@ -158,7 +159,7 @@ def _lengthen_streak(entry: Record, case: int) -> None:
 
 @kernel
 def _vote(entry: Record, capitals: int) -> None:
-    if entry.extra == 0 or (entry.extra != capitals and entry.votes <= 1):
-        entry.extra, entry.votes = capitals, 1
+    if entry.mixed == 0 or (entry.mixed != capitals and entry.votes <= 1):
+        entry.mixed, entry.votes = capitals, 1
     else:
-        entry.votes = min(entry.votes + (1 if entry.extra == capitals else -1), _MOST_VOTES)
+        entry.votes = min(entry.votes + (1 if entry.mixed == capitals else -1), _MOST_VOTES)

@@ -16,12 +16,12 @@ WEIGHTS = np.dtype(
     [
         ("key", "i4"),
         ("values", "i2", 4),  # a weight for each case, in UNITs
-        ("extra", "i2"),  # the squared gradients so far, in _SQUARE_UNITs
+        ("squares", "i2"),  # the squared gradients so far, in _SQUARE_UNITs
         ("history", "i1"),
         ("used", "i1"),
     ]
 )
-PATTERN = np.dtype([("values", "i2", 4), ("extra", "i2")])
+PATTERN = np.dtype([("values", "i2", 4), ("squares", "i2")])
 PATTERN_SLOTS = 1 << 17
 UNIT = 1 / 4096
 FAINTEST_WEIGHT = 0.005 / UNIT
@@ -131,8 +131,8 @@ def descend_patterns(patterns: Records, slots: Records, gradient: Records, error
 
 @kernel
 def _step(record: Record, rate: float, gradient: Records, error: float) -> None:
-    squares = record.extra * _SQUARE_UNIT + error * error
-    record.extra = min(int(squares / _SQUARE_UNIT + 0.5), _LARGEST)
+    squares = record.squares * _SQUARE_UNIT + error * error
+    record.squares = min(int(squares / _SQUARE_UNIT + 0.5), _LARGEST)
     step = rate / UNIT / sqrt(squares + DAMPING)
     for case in range(4):
         value = record.values[case] - np.rint(step * gradient[case])

@@ -1,4 +1,4 @@
-"""What may be taught. This module is cheap to import, so that a command can check its input."""
+"""What may be taught."""
 
 import re
 import unicodedata
@@ -23,13 +23,13 @@ def check_spelling(spelling: str) -> None:
         )
     if any(unicodedata.category(char) in ("Cc", "Cs") for char in spelling.strip()):
         raise ValueError(f"the spelling {spelling!r} has a line break or other control character")
-    if spelling.lower() == spelling.upper():
+    letters = "".join(char for char in spelling if unicodedata.category(char)[0] != "M")
+    words = re.findall(r"[^\W_]+", letters)
+    if all(word.lower() == word.upper() for word in words):
         raise ValueError(
             f"the spelling {spelling!r} has no letter with case, so there is nothing to teach"
         )
-    letters = "".join(char for char in spelling if unicodedata.category(char)[0] != "M")
-    words = re.findall(r"[^\W_]+", letters)
-    if not 0 < len(words) <= MOST_WORDS:
+    if len(words) > MOST_WORDS:
         raise ValueError(
             f"a spelling may have 1 to {MOST_WORDS} words, but {spelling!r} has {len(words)}"
         )

@@ -7,7 +7,7 @@ paragraph so far, and is added to the score for a capital of each word that is w
 from wordtide.casing._lexicon import is_written_both_ways
 from wordtide.casing._maxent import exp
 from wordtide.casing._native import Record, Records, kernel
-from wordtide.casing._words import LOOKAHEAD, PARAGRAPH, is_blank
+from wordtide.casing._words import CONTEXT, LOOKAHEAD, PARAGRAPH, is_blank
 
 _FADING = 0.98  # of the mood, with each word
 _RATE = 0.002
@@ -18,7 +18,7 @@ _STRONGEST = 4.0
 def follow_mood(words: Records, i: int) -> None:
     word = words[i]
     word.mood = words[i - 1].mood * _FADING + words[i + LOOKAHEAD].style
-    if word.stop == PARAGRAPH:
+    if word.stop == PARAGRAPH or i == CONTEXT:  # no earlier word has looked ahead to these
         word.mood += word.style + words[i + 1].style
 
 
@@ -33,6 +33,9 @@ def blame_styles(words: Records) -> None:
     """Turn each word's `blame` from the slope of the loss in its mood to a step for its style."""
     slope = 0.0
     for i in range(len(words) - 1, -1, -1):
-        slope *= 0.0 if is_blank(words[i]) else _FADING
-        slope += words[i - LOOKAHEAD].blame if i >= LOOKAHEAD else 0.0
-        words[i].blame = slope * _RATE
+        word = words[i]
+        slope = 0.0 if is_blank(word) else slope * _FADING + word.blame
+        if not is_blank(word):  # each style that entered the mood here takes the step
+            nearest = i if word.stop == PARAGRAPH or i == 0 else i + LOOKAHEAD
+            for n in range(nearest, min(i + LOOKAHEAD + 1, len(words))):
+                words[n].blame = slope * _RATE

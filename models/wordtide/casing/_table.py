@@ -1,7 +1,7 @@
 """A hash table with a size cap. A key has one bucket, and a full bucket drops its least relevant.
 
-A record has a `key` (0 when free), four `values` whose magnitude is its relevance, a `history` of
-the latest cases seen, an `extra` number and a `used` flag that spares it from the next fading.
+A record has a `key` (0 when free), four `values` whose magnitude is its relevance, and a `used`
+flag that spares it from the next fading. Its other fields are its owner's business.
 """
 
 from typing import Self
@@ -102,14 +102,13 @@ def _move(source: Records, table: Records, tally: Records) -> int:
 
 
 @entry
-def _fade(table: Records, tally: Records, factor: float, floor: float, rounding: float) -> int:
+def _fade(table: Records, tally: Records, factor: float, floor: float) -> int:
     """Scale what has not been used since the last call, and drop what that leaves below `floor`."""
     for at in range(len(table)):
         record = table[at]
         if record.key and not record.used:
             for n in range(4):
-                value = record.values[n] * factor
-                record.values[n] = value + (rounding if value > 0 else -rounding)
+                record.values[n] = record.values[n] * factor  # whole numbers round towards zero
             if _relevance(record) < floor:
                 erase(record)
                 tally[HELD] -= 1
@@ -154,5 +153,4 @@ class Table:
         return table
 
     def fade(self, part: slice, factor: float, floor: float) -> None:
-        whole_numbers = self.records.dtype["values"].base.kind == "i"
-        _fade(self.records[part], self.tally, factor, floor, 0.5 if whole_numbers else 0.0)
+        _fade(self.records[part], self.tally, factor, floor)

@@ -31,6 +31,7 @@ from wordtide.casing._words import (
     PARAGRAPH,
     TITLE,
     UPPER,
+    WRITER,
     is_blank,
     is_punctuated,
 )
@@ -100,15 +101,18 @@ def decide(
         follow_mood(words, i)
         word.quiet = 0 if is_punctuated(word) else min(left.quiet + 1, 100)
         word.first, word.trend = word.stop == PARAGRAPH, left.trend
+        stop_confidence = 1.0
         if NO_STOP < word.stop < PARAGRAPH:
             _weigh_stop(words, i, step, weights, touch)
-            word.first = step.stops[1] > 0.5
+            word.first, stop_confidence = step.stops[1] > 0.5, max(step.stops[0], step.stops[1])
         if word.weighed:
             _weigh_cases(words, i, step, memory, weights, patterns, events, touch)
             _choose(word, step.cases, memory)
         else:
             word.belief = word.case << 2 | 3
             word.confidence = PLAIN_ACCURACY if word.cased and word.decider == MODEL else 1.0
+        if word.cased and word.case == LOWER and word.decider != WRITER:
+            word.confidence *= stop_confidence
 
 
 @kernel

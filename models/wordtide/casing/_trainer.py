@@ -5,6 +5,7 @@ from wordtide.casing._gate import review
 from wordtide.casing._lexicon import (
     NEVER_CAPITAL,
     SELDOM_CAPITAL,
+    SPELLED,
     count,
     is_written_both_ways,
     look_up,
@@ -66,7 +67,8 @@ def learn(
             _judge(words, start, stop, steps, weights, tally)
     for i in range(start, stop):
         if words[i].allowed:
-            review(gate, words[i])
+            if events != PAPER_EVENTS:
+                review(gate, words[i])
             if words[i].weighed and steps[i - start].cases[words[i].written] < _SURE:
                 _update_weights(words[i], steps[i - start], weights, tally, patterns, events)
     blame_styles(part)
@@ -85,7 +87,7 @@ def learn(
 def add_to_score(words: Records, score: Records) -> None:
     for word in words:
         if word.allowed and word.stop == NO_STOP:
-            spelled = (word.case != MIXED) | (word.mixed == word.capitals)
+            spelled = (word.case != MIXED) | (word.mixed == word.capitals & SPELLED)
             right = (word.case == word.written) & spelled
             score[WORDS] += 1
             score[UNKNOWN] += not word.known

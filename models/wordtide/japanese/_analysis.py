@@ -65,9 +65,9 @@ class Analysis:
     @property
     def style(self) -> Style:
         """The style by the paper's thresholds."""
-        return self.style_by(StyleRule())
+        return self._style_by(StyleRule())
 
-    def style_by(self, rule: StyleRule) -> Style:
+    def _style_by(self, rule: StyleRule) -> Style:
         """Return the style by other thresholds. A page with no Japanese sentence has none."""
         return rule.style(self.f_ratio, self.p_ratio) if self.sentences else "ambiguous"
 

@@ -104,7 +104,7 @@ class LexicalChooser(Stateful):
     ) -> PageScore:
         """Count a page's words under its style and topic, which is guessed if not given."""
         page = analyze(page) if isinstance(page, str) else page
-        style = page.style_by(self._style_rule)
+        style = page._style_by(self._style_rule)
         lemmas, counts, nominal = _by_lemma(page, self._settings.max_words // 2)
         with self._lock:
             if topic and topic not in self._topics:

@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING, Any
 from wordtide.state import State
 from wordtide_stream.log.records import Document
 from wordtide_stream.replica.models import Models
-from wordtide_stream.watch.scores import Tally
+from wordtide_stream.watch.scores import RECENT_PAGES, Tally
 
 if TYPE_CHECKING:
     from wordtide.japanese import PageScore
 
-_RECENT_PAGES = 500
 _FLIPS_KEPT = 12
 _VERDICTS_KEPT = 5_000
 _MARGIN = 0.05  # past even odds, before a verdict counts as changed; or it could flip at every page
@@ -29,7 +28,7 @@ _IN_GENERAL = " "  # a topic that no page can have; with none, the chooser would
 class JapaneseJudge:
     def __init__(self, models: Models, state: State) -> None:
         self._models = models
-        self._topics: deque[str] = deque(state.get("topics", ()), _RECENT_PAGES)
+        self._topics: deque[str] = deque(state.get("topics", ()), RECENT_PAGES)
         self._batch: list[str] = state.get("batch", [])
         self._verdicts: dict[str, bool] = state.get("verdicts", {})  # last checked comes last
         self._doubtful: list[str] = state.get("doubtful", [])  # to be checked again, in turn

@@ -12,7 +12,7 @@ Tally: TypeAlias = dict[str, int]
 
 STYLES = ("written", "spoken", "ambiguous")
 
-_RECENT_PAGES = 500
+RECENT_PAGES = 500
 _PERIODS = 120
 _LONGEST_PERIOD = 1 << 14  # pages; from here on the oldest period is dropped instead
 
@@ -22,7 +22,7 @@ class Scores:
 
     def __init__(self) -> None:
         self.pages = 0
-        self.recent: deque[Tally] = deque(maxlen=_RECENT_PAGES)
+        self.recent: deque[Tally] = deque(maxlen=RECENT_PAGES)
         self._span = 1  # pages in a period
         self._periods: list[State] = []
 

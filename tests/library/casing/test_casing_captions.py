@@ -1,12 +1,14 @@
 """Live feeds and taught spellings."""
 
 import pickle
+import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from wordtide import Capitalizer
+from wordtide import Capitalizer, starter
 from wordtide.casing import Feed, check_spelling
 
 
@@ -153,6 +155,7 @@ def test_taught_spellings_neither_fade_nor_yield_to_pages():
     [
         ("", "no letter with case"),
         ("東京", "no letter with case"),
+        ("𠀀\u0345", "no letter with case"),
         ("A\nB", "line break"),
         ("A " * 9, "1 to 8 words"),
         ("A" * 61, "over 60 letters"),
@@ -163,6 +166,36 @@ def test_a_bad_spelling_is_refused_with_its_cause(spelling, cause):
     for check in check_spelling, Capitalizer().teach:
         with pytest.raises(ValueError, match=cause):
             check(spelling)
+
+
+def test_one_thread_may_teach_while_another_asks(model):
+    def teach():
+        for n in range(3000):
+            (model.unteach if n // 20 % 2 else model.teach)(f"{'.' * (n % 20)}QuorVex plant")
+
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor() as pool:
+            teaching = pool.submit(teach)
+            while not teaching.done():
+                assert model.predict_one("a quorvex plant " * 20).lower() == "a quorvex plant " * 20
+            teaching.result()
+    finally:
+        sys.setswitchinterval(interval)
+
+
+def test_markup_at_the_end_of_a_caption_leaves_no_trace_in_the_next(model):
+    feed = Feed()
+    model.caption('hello</font></b></i><font color="#ff0000"><b><i>', feed=feed)
+    partial = model.caption("we saw", feed=feed, final=False)
+    assert (partial.stable, [word[:2] for word in partial.words]) == (0, [(0, 2), (3, 6)])
+
+
+def test_doubt_about_a_sentence_start_lowers_confidence():
+    model = starter.capitalizer("en")
+    doubtful, sure = (model.caption(f"at {time}. we left") for time in ["5 p.m", "five"])
+    assert doubtful.words[-2].confidence < 0.9 < sure.words[-2].confidence
 
 
 def test_taught_spellings_have_a_limit():

@@ -4,8 +4,11 @@ import numpy as np
 import pytest
 
 from wordtide import Capitalizer
+from wordtide.casing import _style
+from wordtide.casing._alphabet import encode
 from wordtide.casing._maxent import DAMPING, MARGIN, RATE, UNIT, handicap, softmax, to_gradient
 from wordtide.casing._tagger import _UNSEEN
+from wordtide.casing._words import scan
 
 
 def loss(scores, allowed):
@@ -43,3 +46,20 @@ def test_the_compiled_model_follows_adagrad_on_that_slope(word, case):
         confidence = model.caption(f"we saw {word}").words[-1].confidence
         odds = np.exp(scores).max() / (np.exp(scores).sum() - np.exp(scores).max())
         assert (confidence / (1 - confidence)) ** 2 == pytest.approx(odds, rel=0.02)
+
+
+def test_each_style_is_blamed_by_how_much_it_moved_the_moods():
+    words = scan(encode("a b c d e f\ng\nh i j"), lines=True).view(np.recarray)
+    spoken = np.flatnonzero(words.letters)
+    slopes = np.random.default_rng(0).normal(size=len(spoken))
+
+    def effect(n):
+        words.style = np.arange(len(words)) == n
+        for i in spoken:
+            _style.follow_mood(words, i)
+        return words.mood[spoken] @ slopes
+
+    wanted = [effect(n) * _style._RATE for n in spoken]
+    words.blame[spoken] = slopes
+    _style.blame_styles(words)
+    assert words.blame[spoken] == pytest.approx(wanted, rel=1e-4)

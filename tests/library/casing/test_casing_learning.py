@@ -149,6 +149,14 @@ def test_unused_weights_fade_too_but_not_without_a_half_life():
     assert after_a_year(30) == "We saw zorvania"
 
 
+def test_unused_weights_are_dropped_in_the_end():
+    model = Capitalizer(half_life_days=7)
+    learn(model, ["We saw Zorvania today."] * 5)
+    assert model.size > 20
+    learn(model, ["nothing to learn"] * 200, step=DAY)
+    assert model.size == 0
+
+
 @pytest.mark.parametrize(
     "times",
     [

@@ -1,5 +1,6 @@
 """The right case, and nothing but case."""
 
+import random
 import unicodedata
 
 import pytest
@@ -7,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import corpus
-from wordtide import Capitalizer
+from wordtide import Capitalizer, starter
 
 CASES = [
     ("en", "We can't stay and I won’t wait"),
@@ -95,6 +96,27 @@ def test_many_texts_are_cased_as_each_would_be_alone(model):
     texts = ["we saw new", "york", "", "...", "<i", "b>london\n\nrain", "www.a.b", "it ended.\n"]
     assert model.predict_many(texts) == [model.predict_one(text) for text in texts]
     assert model.predict_many([]) == []
+
+
+def test_no_text_among_many_sways_the_next():
+    model, chance = starter.capitalizer("en"), random.Random(0)
+    words = [
+        "march",
+        "un",
+        "us",
+        "mayor",
+        "state",
+        "house",
+        "may",
+        "bill",
+        "london",
+        "the",
+        "of",
+        "called",
+        "park",
+    ]
+    texts = [" ".join(chance.choices(words, k=4)) for _ in range(2000)]
+    assert model.predict_many(texts) == list(map(model.predict_one, texts))
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", " "])
