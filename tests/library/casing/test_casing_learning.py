@@ -250,7 +250,8 @@ def test_a_table_of_the_wrong_layout_is_refused(model, damage):
 
 
 def test_questions_are_answered_in_the_middle_of_a_huge_page(model):
-    learning = threading.Thread(target=model.learn_one, args=["\n".join(Source(5).pages(9000))])
+    page = "\n".join(Source(5, size=50_000).pages(40_000))  # every part of it brings new events
+    learning = threading.Thread(target=model.learn_one, args=[page])
     sizes = set()
     model.predict_one("compile first")
     learning.start()
