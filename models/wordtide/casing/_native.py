@@ -2,8 +2,8 @@
 
 Importing numba and opening its own cache takes longer than casing a million words. So numba only
 compiles (see `_compiler`); the object code is cached here, linked by llvmlite and called through
-ctypes, without the GIL unless the input is short. A kernel allocates nothing, raises nothing and
-calls no library.
+ctypes, without the GIL unless the input is short. A kernel allocates nothing, raises nothing, calls
+no library and never counts an index from the end. No index is checked.
 """
 
 import ctypes
