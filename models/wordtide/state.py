@@ -26,7 +26,7 @@ from wordtide._errors import DamagedStateError, StateError
 
 __all__ = ["FORMAT", "Archive", "State", "Stateful", "digest", "write_archive"]
 
-FORMAT = 2
+FORMAT = 3
 """The version of the stored format that this release writes, and the newest that it reads."""
 
 State: TypeAlias = dict[str, Any]

@@ -1,10 +1,12 @@
 from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from wordtide import Capitalizer, LexicalChooser, Punctuator
 from wordtide._clock import PageClock
+from wordtide.drift import DriftMonitor
 
 DAY = 86_400
 
@@ -54,3 +56,48 @@ def test_no_page_lowers_the_age_or_adds_more_than_a_week(times):
     for time in times:
         before = clock.age
         assert 0 <= clock.advance(time) - before <= 7.000001
+
+
+def archives(sites, weeks, pages_a_week):
+    """Return the days of a crawl that goes through the same weeks for one site after another."""
+    return [7 * week for week in range(weeks) for _ in range(pages_a_week)] * sites
+
+
+def test_a_crawl_that_comes_site_by_site_ages_by_its_years_once():
+    assert age_after(archives(20, 208, 15)) == age_after(archives(1, 208, 15)) == 207 * 7
+
+
+def test_years_that_the_first_site_lacked_still_count():
+    later = [day + 700 for day in archives(1, 100, 15)]
+    assert age_after([*archives(3, 100, 15), *later]) == 199 * 7
+
+
+def test_the_periods_have_a_cap_that_counts_nothing_twice():
+    clock = PageClock()
+    for day in [*range(0, 30_000, 30)] * 4:
+        for _ in range(3):
+            clock.advance(day * DAY)
+    assert (len(clock.lived), clock.age) == (256, 999 * 7)
+
+
+SITES = st.lists(st.tuples(st.integers(0, 300), st.integers(-9, 9), st.integers(1, 40)), max_size=8)
+FADING = {
+    Capitalizer: Capitalizer.learn_one,
+    Punctuator: Punctuator.learn_one,
+    LexicalChooser: LexicalChooser.learn_one,
+    DriftMonitor: DriftMonitor.update,
+}
+
+
+@pytest.mark.parametrize("kind", FADING)
+@given(SITES)
+@example([(0, 7, 30)] * 4)
+@settings(max_examples=25)
+def test_no_model_ages_by_more_than_the_span_of_its_pages_in_any_order(kind, sites):
+    days = [first + step * n for first, step, pages in sites for n in range(pages)] or [0]
+    model = kind()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("wordtide._clock._PATIENCE", 3)  # so that short crawls turn the clock back
+        for day in days:
+            FADING[kind](model, "", day * DAY)
+    assert model.to_state()["clock"]["age"] <= max(days) - min(days) + 1e-6

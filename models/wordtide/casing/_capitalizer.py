@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from wordtide._clock import Time
+from wordtide._clock import Time, add_lived_periods
 from wordtide._kernels.fading import Fader
 from wordtide._kernels.maxent import FAINTEST_WEIGHT, PATTERN, PATTERN_SLOTS, WEIGHTS
 from wordtide._kernels.native import Records
@@ -55,7 +55,7 @@ class Capitalizer(Teachable):
     """
 
     _part = "capitalizer"
-    _migrations = (name_the_glossary,)
+    _migrations = (name_the_glossary, add_lived_periods)
 
     def __init__(
         self,

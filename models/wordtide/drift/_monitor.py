@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 from itertools import chain, islice
 from typing import Self, TypeAlias
 
-from wordtide._clock import PageClock, Time
+from wordtide._clock import PageClock, Time, add_lived_periods
 from wordtide.drift._detector import Detector, Signal
 from wordtide.drift._shift import Shift, compare
 from wordtide.state import State, Stateful
@@ -61,6 +61,7 @@ class DriftMonitor(Stateful):
     """
 
     _part = "drift"
+    _migrations = (add_lived_periods,)
 
     def __init__(self) -> None:
         self.pages = 0

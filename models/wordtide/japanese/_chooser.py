@@ -10,7 +10,7 @@ from typing import Any, Self, get_args
 
 import numpy as np
 
-from wordtide._clock import PageClock, Time
+from wordtide._clock import PageClock, Time, add_lived_periods
 from wordtide.japanese._analysis import Analysis, StyleRule, analyze, content_words
 from wordtide.japanese._counts import EVERY_TOPIC, SPOKEN, WRITTEN, Counts
 from wordtide.japanese._decision import Method, Rule, features, fit
@@ -79,7 +79,7 @@ class LexicalChooser(Stateful):
     """
 
     _part = "chooser"
-    _migrations = (_gather_settings, _add_pairs)
+    _migrations = (_gather_settings, _add_pairs, add_lived_periods)
 
     def __init__(
         self,

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from wordtide._clock import Time
+from wordtide._clock import Time, add_lived_periods
 from wordtide._kernels.fading import Fader
 from wordtide._kernels.maxent import FAINTEST_WEIGHT, WEIGHTS
 from wordtide._kernels.native import Records
@@ -44,6 +44,7 @@ class Punctuator(Stateful):
     """
 
     _part = "punctuator"
+    _migrations = (add_lived_periods,)
 
     def __init__(
         self, *, half_life_days: float | None = 3650.0, capacity: int = 1_000_000, sample: int = 12

@@ -79,4 +79,8 @@ def _weigh_frozen_sample(history: State, frozen_at: State | None) -> None:
             tally |= {f"gap_{name}": rate * tally.get("slots", 0) for name, rate in gap.items()}
 
 
-_FROM: dict[int, Callable[[Parts], Parts]] = {1: _from_1}
+def _from_2(old: Parts) -> Parts:
+    return old
+
+
+_FROM: dict[int, Callable[[Parts], Parts]] = {1: _from_1, 2: _from_2}
