@@ -6,6 +6,7 @@ python ops/benchmarks/starter.py CORPORA encoder    what the encoders' second op
 python ops/benchmarks/starter.py CORPORA marks      marks, in every language but English
 python ops/benchmarks/starter.py CORPORA errors     the kinds of wrong case in news
 python ops/benchmarks/starter.py CORPORA style      how soon a user's house style takes over
+python ops/benchmarks/starter.py CORPORA harm       what years of news do to other text
 python ops/benchmarks/starter.py CORPORA topics     the topics of Japanese pages it never saw
 python ops/benchmarks/starter.py CORPORA loading    load time, and what the first live page costs
 """
@@ -202,6 +203,35 @@ def _print_style(name: str, lines: list[Pair], telltales: list[str]) -> None:
     print(f"| {name} | {rates(iter(inner))[1]:.3f} | {' | '.join(shares)} |")
 
 
+def harm(corpora: Path) -> None:
+    """Learn all the news before the test period, and score the model with and without advice."""
+    tests = _case_tests(corpora)
+    for lang, others in ("en", ["en_gum_spoken", "en_wikipedia"]), ("pt", ["pt_rodaviva_spoken"]):
+        model = starter.capitalizer(lang)
+        keeper = starter.capitalizer(lang, half_life_days=None, capacity=20_000_000)
+        for page in news(corpora, lang)[0]:
+            for each in model, keeper:
+                each.learn_one(page["text"], datetime.fromisoformat(page["time"]))
+        unadvised, keeper = (
+            Capitalizer.from_state(each.to_state() | {"starter": None}) for each in (model, keeper)
+        )
+        systems = {
+            "the starter": starter.capitalizer(lang),
+            "after the news": model,
+            "without advice": unadvised,
+            "without advice or forgetting": keeper,
+        }
+        names = [NEWS[lang][0], *others]
+        print("| Inner SER", *names, "CPU seconds |", sep=" | ")
+        for system, each in systems.items():
+            each.predict_one("to load what it needs")
+            start = time.process_time()
+            restored = [restore(each.predict_many, tests[name]) for name in names]
+            seconds = time.process_time() - start
+            figures = (f"{rates(words(lines, inner=True))[1]:.4f}" for lines in restored)
+            print(f"| {system}", *figures, f"{seconds:.2f} |", sep=" | ", flush=True)
+
+
 def topics(corpora: Path) -> None:
     """Then teach it livedoor's nine topics, to see that a user's own fit beside the starter's."""
     chooser = starter.chooser()
@@ -241,7 +271,7 @@ def loading(corpora: Path) -> None:
 
 
 if __name__ == "__main__":
-    measures = quality, encoder, marks, errors, style, topics, loading
+    measures = quality, encoder, marks, errors, style, harm, topics, loading
     by_name = {measure.__name__: measure for measure in measures}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter

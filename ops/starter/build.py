@@ -19,12 +19,10 @@ import cased_starter
 import japanese_starter
 import text_corpora
 import word_lists
-from wordtide.starter import _packing
+from wordtide import _packing
 from wordtide.state import State, digest
 
 T = TypeVar("T")
-
-PACKAGE_DATA = Path(__file__).parents[2] / "models" / "wordtide" / "starter" / "data"
 
 _RUNS = 4  # whose weights are averaged
 _FEATURES = {"en": 700_000}  # that are kept
@@ -50,8 +48,6 @@ _JAPANESE_SENTENCES = {  # corpus: one page in how many gives sentences, and how
 def cased(corpora: Path, lang: str) -> State:
     lessons = case_lessons.gather(corpora, lang)
     state = cased_starter.train(lessons, _RUNS, _FEATURES.get(lang, _USUAL_FEATURES))
-    if lang == "nl":
-        state["habits"] = lang
     return state if lang == "en" else cased_starter.soften(state)
 
 
@@ -87,7 +83,7 @@ def main() -> None:
     )
     parser.add_argument("corpora", type=Path, help="the folder that holds cased/, ja/ and the rest")
     parser.add_argument("languages", nargs="*", default=list(recipes))
-    parser.add_argument("--out", type=Path, default=PACKAGE_DATA, help="where the files go")
+    parser.add_argument("--out", type=Path, default=_packing.FOLDER, help="where the files go")
     given = parser.parse_args()
     if unknown := [lang for lang in given.languages if lang not in recipes]:
         parser.error(f"there is no recipe for {unknown[0]!r}, only for: {', '.join(recipes)}")

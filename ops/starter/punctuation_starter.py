@@ -20,16 +20,13 @@ import speech_corpora
 import speech_noise
 import text_corpora
 import word_clusters
-from wordtide import Punctuator
+from wordtide import Punctuator, _packing
 from wordtide._kernels.maxent import WEIGHTS
 from wordtide._kernels.native import Records
 from wordtide._kernels.table import WAYS, Table
 from wordtide._text.alphabet import encode
 from wordtide.punctuation._words import AHEAD, BEHIND, PERIOD, scan
-from wordtide.starter import _packing
 from wordtide.state import State, digest
-
-PACKAGE_DATA = Path(__file__).parents[2] / "models" / "wordtide" / "starter" / "data"
 
 _FEATURES = {"en": 300_000}  # that are kept
 _USUAL_FEATURES = 150_000
@@ -137,7 +134,7 @@ def main() -> None:
     )
     parser.add_argument("corpora", type=Path, help="holds cased/, languages/ and speech/")
     parser.add_argument("languages", nargs="*", default=list(text_corpora.SOURCES))
-    parser.add_argument("--out", type=Path, default=PACKAGE_DATA, help="where the files go")
+    parser.add_argument("--out", type=Path, default=_packing.FOLDER, help="where the files go")
     given = parser.parse_args()
     if unknown := set(given.languages) - text_corpora.SOURCES.keys():
         parser.error(f"there are no corpora for {min(unknown)!r}")

@@ -8,8 +8,7 @@ from functools import partial
 
 import pytest
 
-from wordtide import Capitalizer, starter
-from wordtide.starter import _packing
+from wordtide import Capitalizer, _packing, starter
 from wordtide.state import digest
 
 LOADERS = {lang: partial(starter.capitalizer, lang) for lang in starter.LANGUAGES}
@@ -123,7 +122,7 @@ def test_a_few_hundred_pages_override_the_house_style_but_not_the_names(
 def test_a_starter_has_the_settings_and_counters_of_a_blank_model(lang):
     model = LOADERS[lang]()
     state, blank = model.to_state(), type(model)().to_state()
-    assert state.keys() - {"habits"} == blank.keys()
+    assert state.keys() == blank.keys()
     assert (state["settings"], state["clock"]) == (blank["settings"], blank["clock"])
     assert model.evictions == 0
 

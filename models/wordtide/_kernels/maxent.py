@@ -96,6 +96,13 @@ def exp(x: float) -> float:
 
 
 @kernel
+def log(x: float) -> float:
+    """Nearly the natural logarithm, and like `exp` the same on any machine."""
+    root = sqrt(sqrt(sqrt(sqrt(sqrt(x)))))
+    return 16 * (root - 1 / root)
+
+
+@kernel
 def to_gradient(probabilities: Records, allowed: int) -> float:
     """Turn probabilities, in place, into the gradient of -log P(allowed). Return 1 - P(allowed)."""
     total = 0.0

@@ -2,11 +2,13 @@
 
 import threading
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import accumulate
 from typing import Any, Literal, Self
 
 import numpy as np
 
+from wordtide import _packing
 from wordtide._clock import Time, add_lived_periods
 from wordtide._kernels.fading import Fader
 from wordtide._kernels.maxent import FAINTEST_WEIGHT, PATTERN, PATTERN_SLOTS, WEIGHTS
@@ -15,6 +17,7 @@ from wordtide._kernels.table import DROPPED, HELD, Table, checked_capacity, rest
 from wordtide._text.alphabet import AS_BREAK, AS_HIDDEN, alphabet, decode, encode
 from wordtide._text.speech import directions, hear
 from wordtide._text.tokens import CONTEXT, LOOKAHEAD, MODEL
+from wordtide.casing._advice import SLOTS, Adviser, advise, count_words, new_frequencies, recall
 from wordtide.casing._explaining import Explanation, explain
 from wordtide.casing._features import FEATURES, PAPER_FEATURES
 from wordtide.casing._feed import Feed
@@ -41,6 +44,12 @@ _WINDOW = 2048  # words worked on in one hold of the lock
 _REHEARSAL = 8  # one page in this many is learned without its punctuation
 
 
+def _name_the_starter(state: State) -> State:
+    """Migrate a capitalizer that named its starter's language only if that had habits."""
+    rest = {key: value for key, value in state.items() if key != "habits"}
+    return {"starter": state.get("habits"), **rest, "frequencies": new_frequencies()}
+
+
 class Capitalizer(Teachable):
     """Restores case, and keeps learning it from the pages of one language.
 
@@ -55,7 +64,7 @@ class Capitalizer(Teachable):
     """
 
     _part = "capitalizer"
-    _migrations = (name_the_glossary, add_lived_periods)
+    _migrations = (name_the_glossary, add_lived_periods, _name_the_starter)
 
     def __init__(
         self,
@@ -73,7 +82,8 @@ class Capitalizer(Teachable):
         self._lexicon, self._weights = Table(ENTRY), Table(WEIGHTS)
         self._patterns, self._gate = np.zeros(PATTERN_SLOTS, PATTERN), new_gate()
         self._sources = Sources()
-        self._habits: str | None = None  # a starter's language, if that has rules of its own
+        self._starter: str | None = None  # the language of the starter that it began from
+        self._frequencies = new_frequencies()  # of its pages' words, if it has a starter
         self._pages = 0
         self._learning = threading.Lock()  # held for a whole page
 
@@ -131,6 +141,8 @@ class Capitalizer(Teachable):
                         self._patterns, self._gate, *sources.tables(),
                         _FEATURES[self._features], score, self._pages & 0x7FFFFFFF, rehearse,
                     )  # fmt: skip
+                    if self._starter:
+                        count_words(words[start:stop], self._frequencies)
             sources.end(source)
         return CaseScore(*score.tolist())
 
@@ -241,7 +253,8 @@ class Capitalizer(Teachable):
             **self._fader.to_state(),
             "pages": self._pages,
             **self._sources.to_state(),
-            **({"habits": self._habits} if self._habits else {}),
+            "starter": self._starter,
+            "frequencies": self._frequencies,
         }
 
     @classmethod
@@ -257,7 +270,8 @@ class Capitalizer(Teachable):
         model._fader.restore(state)
         model._pages = state["pages"]
         model._sources.restore(state)
-        model._habits = state.get("habits")
+        model._starter = state["starter"]
+        restore(model._frequencies, state["frequencies"])
         return model
 
     def _arguments(self) -> dict[str, Any]:
@@ -274,23 +288,45 @@ class Capitalizer(Teachable):
             glossary.phrases.apply(text, words)
         if keep:
             keep_written_capitals(words[CONTEXT:])
-        self._tag(words, memory, mend=self._features == "full")
+        self._answer(words, memory)
         agree(words[CONTEXT:])
         if keep:
             keep_written_smalls(words[CONTEXT:])
         raise_initials(words[CONTEXT:], codes)
         write_case(codes, alphabet(), words[CONTEXT:])
-        return respell(decode(codes), words[CONTEXT:], self._habits)
+        return respell(decode(codes), words[CONTEXT:], self._starter)
 
-    def _tag(self, words: Records, memory: Records, *, mend: bool = False) -> None:
-        steps, features = np.empty(min(len(words), _WINDOW), STEP), _FEATURES[self._features]
-        patterns, gate = self._patterns, self._gate
+    def _answer(self, words: Records, memory: Records) -> None:
+        """Tag words with the starter's advice, and mend the result."""
+        learned = self._frequencies[SLOTS]  # until it has, the model is its starter
+        adviser = _adviser(self._starter) if self._starter and learned else None
+        opinions = adviser.opinions(words, memory) if adviser else words
+        steps = np.empty(min(len(words), _WINDOW), STEP)
         for start, stop in _windows(words):
             with self._turns:
                 lexicon, weights = self._lexicon.records, self._weights.records
-                tag(words, start, stop, steps, memory, lexicon, weights, patterns, gate, features)
-                if mend:
+                if adviser:
+                    advise(
+                        words, start, stop, opinions, lexicon, weights,
+                        self._frequencies, adviser.rarities, adviser.most_heed,
+                    )  # fmt: skip
+                self._tag_window(words, start, stop, steps, memory)
+                if self._features == "full":
                     rejoin_names(words, start, stop, weights)
+                if adviser:
+                    recall(words, start, stop, opinions)
+
+    def _tag(self, words: Records, memory: Records) -> None:
+        steps = np.empty(min(len(words), _WINDOW), STEP)
+        for start, stop in _windows(words):
+            with self._turns:
+                self._tag_window(words, start, stop, steps, memory)
+
+    def _tag_window(
+        self, words: Records, start: int, stop: int, steps: Records, memory: Records
+    ) -> None:
+        tables = self._lexicon.records, self._weights.records, self._patterns, self._gate
+        tag(words, start, stop, steps, memory, *tables, _FEATURES[self._features])
 
     def _fit(self, words: int) -> None:
         """Resize the tables for so many more words. Others go on reading the old ones meanwhile."""
@@ -298,6 +334,12 @@ class Capitalizer(Teachable):
         self._lexicon = self._lexicon.fitted(for_lexicon, words)
         self._weights = self._weights.fitted(self._capacity - for_lexicon, words * 8)
         self._sources.fit(for_lexicon // 2, words)
+
+
+@cache
+def _adviser(lang: str) -> Adviser:
+    starter = Capitalizer.from_state(_packing.read(_packing.FOLDER / f"{lang}.zip"))
+    return Adviser(lang, starter._tag)
 
 
 def _windows(words: Records) -> Iterator[tuple[int, int]]:

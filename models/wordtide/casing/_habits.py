@@ -34,12 +34,12 @@ def rejoin_names(words: Records, start: int, stop: int, weights: Records) -> int
     return 0
 
 
-def respell(text: str, words: Records, habits: str | None) -> str:
-    """Mend cased text: "5G of salt" is a weight, and a language may have `habits` of its own."""
+def respell(text: str, words: Records, lang: str | None) -> str:
+    """Mend cased text: "5G of salt" is a weight, and a language may have habits of its own."""
     if _GRAMS.search(text):
         first = _decided(words)
         text = _GRAMS.sub(lambda found: "g of" if found.start() - 1 in first else found[0], text)
-    return _dutch(text, words) if habits == "nl" else text
+    return _dutch(text, words) if lang == "nl" else text
 
 
 def _dutch(text: str, words: Records) -> str:

@@ -64,22 +64,28 @@ def _describe(word: Record, entry: Record) -> None:
         word.counts[case] = counts[case]
         if case > TITLE and counts[case] > counts[usual]:
             usual = case
-    total = _total(counts)
+    uses = _total(counts)
     word.usual, word.mixed = usual, entry.mixed
     word.history, word.style = entry.history, entry.style
-    word.frequency = _rank(total, _FREQUENCY_STEPS)
+    word.frequency = _rank(uses, _FREQUENCY_STEPS)
     word.name_before = _rank(entry.name_before, _NAME_STEPS)
     word.name_after = _rank(entry.name_after, _NAME_STEPS)
-    if total > 0:
-        word.share = NEVER_CAPITAL + _rank((total - counts[LOWER]) / total, _SHARE_STEPS)
+    if uses > 0:
+        word.share = NEVER_CAPITAL + _rank((uses - counts[LOWER]) / uses, _SHARE_STEPS)
     else:
         word.share = _ONLY_FIRST if word.cased else _CASELESS
 
 
 @kernel
 def _total(counts: Records) -> float:
-    total: float = counts[0] + counts[1] + counts[2] + counts[3]
-    return total
+    uses: float = counts[0] + counts[1] + counts[2] + counts[3]
+    return uses
+
+
+@kernel
+def total(word: Record) -> float:
+    """Return how many uses of a word the lexicon had counted when it was looked up."""
+    return float(_total(word.counts))
 
 
 @kernel

@@ -19,6 +19,7 @@ from wordtide._text.tokens import (
     is_blank,
     is_punctuated,
 )
+from wordtide.casing._advice import heed
 from wordtide.casing._features import (
     FEATURES,
     LEFT_BIGRAM,
@@ -114,6 +115,7 @@ def decide(
             word.first, stop_confidence = step.stops[1] > 0.5, max(step.stops[0], step.stops[1])
         if word.weighed:
             _weigh_cases(words, i, step, memory, weights, patterns, features, touch)
+            heed(word, step.cases)
             _choose(word, step.cases, memory)
         else:
             word.belief = word.case << CASE_BITS | _CERTAIN
@@ -136,6 +138,8 @@ def _prepare(
         return
     word.weighed = not admit(gate, words[i - 1], word, words[i + 1])
     word.case = usual_case(word)
+    if word.heed and word.advice[word.case] < 0.5:
+        word.weighed = True
     if word.weighed:
         word_features(words, i, step.keys)
         for k in range(FEATURES):

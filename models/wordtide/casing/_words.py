@@ -41,6 +41,10 @@ WORD = np.dtype(
         ("initial", "i1"),  # whether it is a letter of "N.H.S."
         ("confidence", "f4"),
         ("mood", "f4"),  # see `_style`
+        # See `_advice`.
+        ("likeness", "f4"),  # of the text so far to the pages, in log odds
+        ("advice", "f4", 4),  # the probability of each case: the starter's, and then the model's
+        ("heed", "f4"),  # the weight of the starter's, from 0 to 1
         # Used in learning.
         ("blame", "f4"),
         ("allowed", "i1"),  # a bit for each case that would explain `written`

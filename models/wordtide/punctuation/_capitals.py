@@ -43,7 +43,7 @@ def recase(
         if missed and decider != WRITER and caption.text[start:end].islower():
             letters[start] = _in_case(letters[start], capital=True)
     unknown = (words["cased"] > words["known"]) & (words["decider"] == MODEL)
-    return respell("".join(letters), words, capitalizer._habits), words["start"][unknown]
+    return respell("".join(letters), words, capitalizer._starter), words["start"][unknown]
 
 
 def is_open(words: Records) -> Records:

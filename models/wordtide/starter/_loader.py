@@ -70,7 +70,7 @@ def capitalizer(lang: str, *, digest: str | None = None, **settings: Any) -> "Ca
     if blank.features != (learned := state["settings"]["features"]):
         raise _start_blank(f"features={blank.features!r}", f"learned the {learned!r} features")
     built_for, state["settings"] = state["settings"]["capacity"], blank.settings
-    model = wordtide.Capitalizer.from_state(state)
+    model = wordtide.Capitalizer.from_state(state | {"starter": lang})
     if blank.capacity != built_for:
         model.resize(blank.capacity)
     return model
@@ -118,7 +118,7 @@ def chooser(*, digest: str | None = None, **settings: Any) -> "LexicalChooser":
 
 
 def _read(kind: "type[Stateful]", lang: str, digest: str | None) -> "State":
-    from wordtide.starter._packing import read
+    from wordtide._packing import read
 
     known = _files(kind._part, lang)
     if (file := known.get(digest or next(iter(known)))) is None:

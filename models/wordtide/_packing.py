@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 
 from wordtide.state import Archive, State, write_archive
 
+FOLDER = Path(__file__).parent / "starter" / "data"
+"""Where the shipped starters are."""
+
 _PART = "starter"
 
 
