@@ -4,8 +4,13 @@ import click
 import pytest
 from click.testing import CliRunner
 
+from wordtide.japanese import _labels
+from wordtide.japanese._paraphrase import pairs
 from wordtide_stream.cli import main
 from wordtide_stream.cli.rewrite import _marked
+from wordtide_stream.core.rejection import Reason, RejectedError
+from wordtide_stream.ingest import feedback
+from wordtide_stream.replica.models import Models
 
 
 @pytest.fixture
@@ -56,3 +61,16 @@ def test_a_terminal_sees_edits_and_suggestions_marked():
         {"start": 3, "end": 5, "after": "会社\x1b", "applied": False},
     ]
     assert click.unstyle(_marked("本日、企業へ", edits)) == "[本日 → 今日]、(企業 → 会社\ufffd?)へ"
+
+
+@pytest.mark.parametrize("given", [{"say": "てんき"}, {"appropriate": False}])
+def test_feedback_past_the_limit_is_refused_as_over_limit(monkeypatch, given):
+    monkeypatch.setattr(_labels, "MAX_LABELS", 1)
+    monkeypatch.setattr(pairs, "MAX_PAIRS", 1)
+    models = Models()
+    rain, snow = (feedback.prepare(json.dumps({"word": word} | given).encode()) for word in "雨雪")
+    models.apply(rain)
+    with pytest.raises(RejectedError, match="limit of 1: remove") as caught:
+        models.apply(snow)
+    assert caught.value.reason == Reason.OVER_LIMIT
+    models.apply(rain)

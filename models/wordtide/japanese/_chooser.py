@@ -17,7 +17,7 @@ from wordtide.japanese._decision import Method, Rule, features, fit
 from wordtide.japanese._evidence import Estimates, Tallies, Usage, estimate, usage
 from wordtide.japanese._labels import Label, Labels, default_labels, find_default
 from wordtide.japanese._paraphrase.dictionary import shipped
-from wordtide.japanese._paraphrase.pairs import Pairs
+from wordtide.japanese._paraphrase.pairs import Pairs, key_of
 from wordtide.japanese._paraphrase.proposals import Proposal, Proposer
 from wordtide.japanese._paraphrase.sentences import Sentence, split_sentences
 from wordtide.japanese._prior import is_everyday, prior_of
@@ -66,7 +66,8 @@ class LexicalChooser(Stateful):
 
     Counts halve every `half_life_days`, by the pages' dates. `method` is "logistic", or the
     paper's "tree" or "svm", which need scikit-learn. At `max_words` the rarest words are forgotten;
-    a topic beyond `max_topics` is refused. One thread may learn while others ask.
+    a topic beyond `max_topics` is refused, and so is a label or a pair beyond 10,000. One thread
+    may learn while others ask.
 
     >>> chooser = LexicalChooser()
     >>> chooser.learn_one("友達がこれ使ってるんだよね。").style
@@ -117,7 +118,7 @@ class LexicalChooser(Stateful):
 
     @property
     def evictions(self) -> int:
-        """How many words, labels and pairs have been forgotten to make room."""
+        """How many words have been forgotten to make room."""
         return self._evictions
 
     @property
@@ -162,7 +163,13 @@ class LexicalChooser(Stateful):
         """Fix the verdict for a word or phrase, in one topic or in all, and learn from it."""
         label = Label.of(word, bool(appropriate), topic or None)
         with self._lock:
-            self._evictions += self._labels.add(label)
+            self._labels.add(label)
+            self._rule = None
+
+    def unlabel(self, word: str, topic: str | None = None) -> None:
+        """Forget the label that was given to a word, if one was."""
+        with self._lock:
+            self._labels.held.pop((key_of(word), topic or None), None)
             self._rule = None
 
     def teach(self, word: str, say: str, topic: str | None = None) -> None:
@@ -171,7 +178,7 @@ class LexicalChooser(Stateful):
         Give verbs and adjectives in their dictionary form: they are found and replaced in any.
         """
         with self._lock:
-            self._evictions += self._pairs.add(word, say, topic or None)
+            self._pairs.add(word, say, topic or None)
 
     def unteach(self, word: str, topic: str | None = None) -> None:
         """Forget what was taught for a word, if anything was."""

@@ -42,19 +42,20 @@ class Label(NamedTuple):
 
 
 class Labels:
-    """The latest label for each word and topic. When full, it forgets the oldest."""
+    """The latest label for each word and topic. When full, it refuses a new one."""
 
     def __init__(self, labels: Iterable[Label] = ()) -> None:
         self.held = {(label.word, label.topic): label for label in labels}
 
-    def add(self, label: Label) -> int:
-        """Hold a label, and return how many were forgotten to make room."""
-        self.held.pop((label.word, label.topic), None)
+    def add(self, label: Label) -> None:
+        """Hold a label, in place of any for the same word and topic."""
+        replaced = self.held.pop((label.word, label.topic), None)
+        if not replaced and len(self.held) >= MAX_LABELS:
+            raise ValueError(
+                f"the label for {label.word!r} would be one more than the limit of "
+                f"{MAX_LABELS:,}: remove a label first"
+            )
         self.held[label.word, label.topic] = label
-        if len(self.held) <= MAX_LABELS:
-            return 0
-        del self.held[next(iter(self.held))]
-        return 1
 
     def find(self, names: list[str], topic: str | None) -> Label | None:
         """Return the label for a word that goes by these names, its topic's before any other."""

@@ -146,13 +146,18 @@ def test_a_topics_pair_beats_a_general_one_then_the_file_then_the_dictionary():
     assert Rewriter(chooser).rewrite("本を購入した").text == "本を買った"
 
 
-def test_pairs_are_saved_and_the_oldest_makes_room(monkeypatch):
+def test_pairs_are_saved_and_one_too_many_is_refused_until_there_is_room(monkeypatch):
     monkeypatch.setattr(pairs, "MAX_PAIRS", 2)
     chooser = LexicalChooser()
-    for word, say in [("雨", "あめ"), ("雪", "ゆき"), ("風", "かぜ")]:
+    for word, say in [("雨", "アメ"), ("雪", "ゆき"), ("雨", "あめ")]:
         chooser.teach(word, say)
+    with pytest.raises(ValueError, match="'風' would be one more than the limit of 2"):
+        chooser.teach("風", "かぜ")
     restored = LexicalChooser.from_state(chooser.to_state())
-    assert Rewriter(restored).rewrite("雨と雪と風").text == "雨とゆきとかぜ"
+    assert Rewriter(restored).rewrite("雨と雪と風").text == "あめとゆきと風"
+    restored.unteach("雪")
+    restored.teach("風", "かぜ")
+    assert Rewriter(restored).rewrite("雨と雪と風").text == "あめと雪とかぜ"
 
 
 @pytest.mark.parametrize(

@@ -194,12 +194,17 @@ def test_labels_move_the_decision_for_other_words():
     assert verdicts("骨子", chooser=chooser)["骨子"].p_inappropriate < before - 0.05
 
 
-def test_the_oldest_label_makes_room(monkeypatch):
+def test_one_label_too_many_is_refused_until_there_is_room(monkeypatch):
     monkeypatch.setattr(_labels, "MAX_LABELS", 2)
     chooser = LexicalChooser()
-    for word in ["雨", "雪", "雨", "風"]:
-        chooser.label(word, False)
-    assert (flagged("雨と雪と風", chooser=chooser), chooser.evictions) == (["雨", "風"], 1)
+    for word, appropriate in [("雨", True), ("雪", False), ("雨", False)]:
+        chooser.label(word, appropriate)
+    with pytest.raises(ValueError, match="'風' would be one more than the limit of 2"):
+        chooser.label("風", False)
+    assert flagged("雨と雪と風", chooser=chooser) == ["雨", "雪"]
+    chooser.unlabel("雪")
+    chooser.label("風", False)
+    assert flagged("雨と雪と風", chooser=chooser) == ["雨", "風"]
 
 
 @pytest.mark.parametrize("word", ["", " ", "あ" * 201])

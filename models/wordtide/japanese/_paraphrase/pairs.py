@@ -31,21 +31,22 @@ def dictionary_of(pairs: Mapping[str, Sequence[str]]) -> Dictionary:
 
 
 class Pairs:
-    """The latest wording for each word and topic. When full, it forgets the oldest."""
+    """The latest wording for each word and topic. When full, it refuses a new one."""
 
     def __init__(self, rows: Iterable[tuple[str, str | None, str]] = ()) -> None:
         self.held = {(word, topic): say for word, topic, say in rows}
         self._dictionaries: dict[str | None, Dictionary] | None = None
 
-    def add(self, word: str, say: str, topic: str | None) -> int:
-        """Hold a pair, and return how many were forgotten to make room."""
+    def add(self, word: str, say: str, topic: str | None) -> None:
+        """Hold a pair, in place of any for the same word and topic."""
         check_pair(word, say)
+        if (key_of(word), topic) not in self.held and len(self.held) >= MAX_PAIRS:
+            raise ValueError(
+                f"the pair for {word!r} would be one more than the limit of {MAX_PAIRS:,}: "
+                "remove a pair first"
+            )
         self.remove(word, topic)
         self.held[key_of(word), topic] = say.strip()
-        if len(self.held) <= MAX_PAIRS:
-            return 0
-        del self.held[next(iter(self.held))]
-        return 1
 
     def remove(self, word: str, topic: str | None) -> None:
         self.held.pop((key_of(word), topic), None)
