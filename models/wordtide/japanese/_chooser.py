@@ -61,6 +61,13 @@ def _add_pairs(state: State) -> State:
     return state | {"pairs": []}
 
 
+def _fold_radicals(state: State) -> State:
+    """Version 4 left some radicals in labelled and taught words, where texts now have kanji."""
+    return state | {
+        part: [[key_of(word), *rest] for word, *rest in state[part]] for part in ("labels", "pairs")
+    }
+
+
 class LexicalChooser(Stateful):
     """Tells which words of a Japanese text would sound stiff if spoken, given its topic.
 
@@ -80,7 +87,7 @@ class LexicalChooser(Stateful):
     """
 
     _part = "chooser"
-    _migrations = (_gather_settings, _add_pairs, add_lived_periods)
+    _migrations = (_gather_settings, _add_pairs, add_lived_periods, _fold_radicals)
 
     def __init__(
         self,

@@ -23,12 +23,18 @@ _PIECE = re.compile(
 )
 _UNREADABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _INVISIBLE = re.compile("[\xad\u200b\u2060\ufeff\ufe00-\ufe0f\U000e0100-\U000e01ef]")
-# PDFs give radicals for the kanji that they look like. NFKC leaves these, or gives an old form.
-_RADICALS = str.maketrans(
-    "\u2ea0\u2ec1\u2ec4\u2ec6\u2ed1\u2ed7\u2ed8\u2edd\u2ee1\u2ee3\u2ee4"
-    "\u2ee8\u2ee9\u2eeb\u2eed\u2eef\u2ef2\u2f3e\u2fad\u2fc8\u2fca",
-    "民虎西角長雨青食首骨鬼麦黄斉歯竜亀戸青黄黒",
+# PDFs give radicals for the kanji that they look like. Each pair is a radical and its kanji, by
+# Unicode's Equivalent_Unified_Ideograph, or the Japanese form where Unicode gives a rare or old
+# one. NFKC folds the other radicals.
+_RADICAL_PAIRS = (
+    "⺁厂 ⺂乛 ⺃乚 ⺄乙 ⺅亻 ⺆冂 ⺈刀 ⺉刂 ⺊卜 ⺋㔾 ⺌小 ⺍小 ⺎兀 ⺏尣 ⺐尢 ⺒巳 ⺓幺 ⺔彑"
+    " ⺕彐 ⺖忄 ⺗心 ⺘扌 ⺙攵 ⺛旡 ⺜日 ⺝月 ⺞歺 ⺠民 ⺡氵 ⺢氺 ⺣灬 ⺤爫 ⺥爫 ⺦丬 ⺧牛 ⺨犭"
+    " ⺩王 ⺫目 ⺬示 ⺭礻 ⺯糹 ⺰纟 ⺱罓 ⺲罒 ⺳㓁 ⺴冗 ⺶羊 ⺹耂 ⺺肀 ⺻聿 ⺼肉 ⺾艹 ⺿艹 ⻀艹"
+    " ⻁虎 ⻂衤 ⻃覀 ⻄西 ⻅见 ⻆角 ⻈讠 ⻉贝 ⻋车 ⻌辶 ⻍辶 ⻎辶 ⻏邑 ⻐钅 ⻑長 ⻒镸 ⻓长 ⻔门"
+    " ⻖阝 ⻗雨 ⻘青 ⻙韦 ⻚页 ⻛风 ⻜飞 ⻝食 ⻟飠 ⻠饣 ⻡首 ⻢马 ⻣骨 ⻤鬼 ⻥鱼 ⻦鸟 ⻧卤 ⻨麦"
+    " ⻩黄 ⻪黾 ⻫斉 ⻬齐 ⻭歯 ⻮齿 ⻯竜 ⻰龙 ⻱龜 ⻲亀 ⼾戸 ⾭青 ⿈黄 ⿊黒"
 )
+_RADICALS = {ord(pair[0]): pair[1] for pair in _RADICAL_PAIRS.split()}
 _RADICAL = re.compile("[\u2e80-\u2fdf]+")
 _CLUSTER = re.compile(".[\u0300-\u036f\u3099\u309a\uff9e\uff9f]*", re.DOTALL)
 _JAPANESE = re.compile("[ぁ-ゖァ-ヺ々㐀-鿿\uf900-\ufaff\U00020000-\U0003134f]")

@@ -103,6 +103,20 @@ def test_radicals_from_pdfs_count_as_the_kanji_that_they_look_like():
     assert set(analyze(radicals).words) == {"骨子", "国民", "社長", "戸籍", "黒字", "歯科"}
 
 
+@pytest.mark.parametrize(
+    ("copied", "typed"),
+    [
+        ("開\u2eacする", "開示する"),
+        ("\u2ea9様", "王様"),
+        ("\u2ea7\u2ebc", "牛肉"),
+        ("\u2e8c説", "小説"),
+    ],
+)
+def test_a_radical_in_a_variant_shape_counts_as_its_kanji_too(copied, typed):
+    assert analyze(copied) == analyze(typed)
+    assert analyze(copied) != analyze(typed[1:])
+
+
 def test_spellings_of_one_word_share_a_lemma():
     assert analyze("か\u3099っこうへ行く").lemmas == {"がっこう": "学校"}
 

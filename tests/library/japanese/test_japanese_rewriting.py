@@ -247,3 +247,22 @@ def test_every_wording_of_a_verb_or_an_adjective_inflects():
         for text in (wording.text, wording.transitive)
     }
     assert [text for text in wordings if text and not predicate(text)] == []
+
+
+def test_a_word_with_a_radical_is_rewritten_whole_and_any_other_radical_stays():
+    typed = Rewriter().rewrite("情報を開示する。")
+    copied = Rewriter().rewrite("情報を開\u2eacする。")
+    assert [(edit.start, edit.end, edit.after) for edit in copied.edits] == [
+        (edit.start, edit.end, edit.after) for edit in typed.edits
+    ]
+    assert copied.edits[0].before == "開\u2eacする"
+    assert Rewriter().rewrite("\u2ea9様が来た。").text == "\u2ea9様が来た。"
+
+
+def test_words_that_were_stored_with_a_radical_still_hold_and_can_be_removed():
+    stored = {"labels": [["\u2ea9様", False, None, None]], "pairs": [["\u2ea7肉", None, "ビーフ"]]}
+    chooser = LexicalChooser.from_state(LexicalChooser().to_state() | stored | {"version": 4})
+    assert not chooser.predict_one("\u2ea9様").words[0].appropriate
+    assert Rewriter(chooser).rewrite("\u2ea7肉を焼く").text == "ビーフを焼く"
+    chooser.unteach("\u2ea7肉")
+    assert Rewriter(chooser).rewrite("牛肉を焼く").text == "牛肉を焼く"
