@@ -129,7 +129,9 @@ def _under(header: Header, header_line: int, lines: Iterator[str]) -> Iterator[R
             yield Row(
                 number, cells, {}, f"{fault}: put quotes around text that holds {delimiter!r}"
             )
-        elif cells and _headings(padded) != headings:  # files that were joined repeat it
+        elif sorted(repeated := _headings(padded)) == sorted(headings):
+            headings = repeated  # Files that were joined repeat the header, in any order.
+        elif cells:
             yield Row(number, cells, dict(zip(headings, padded, strict=True)))
 
 
@@ -145,4 +147,4 @@ def _trimmed(cells: list[str]) -> list[str]:
 
 
 def _headings(cells: list[str]) -> list[str]:
-    return [cell.strip().lower().replace(" ", "_") for cell in cells]
+    return [cell.strip().strip('\ufeff"').lower().replace(" ", "_") for cell in cells]

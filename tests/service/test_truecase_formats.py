@@ -86,6 +86,20 @@ def test_other_markup_is_refused_by_name(truecase, content, cause):
     assert cause in truecase(content, status=1)
 
 
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"850STL25.0100009A Wet Week".ljust(1024) + b"\0\1\0\xff\x8f", b"EBU STL subtitles"),
+        (b"<SAMI><BODY><SYNC Start=0><P>caf\xe9", b"SAMI subtitles"),
+        (b"PK\x03\x04\x14\0\xb7\xff", b"an Office document"),
+        (b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n", b"a PDF"),
+        (SRT.format("café", "open").encode("cp1252"), b"--encoding"),
+    ],
+)
+def test_an_encoding_is_asked_for_only_if_one_would_help(truecase, content, cause):
+    assert cause in truecase(content, status=1)
+
+
 def test_markdown_is_refused_if_it_has_something_to_damage(truecase, tmp_path):
     (path := tmp_path / "notes.md").write_text("see [the map](docs/Map.png)\n")
     assert "Markdown" in truecase("", str(path), status=1)

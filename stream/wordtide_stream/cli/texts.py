@@ -9,10 +9,20 @@ from itertools import chain
 
 import click
 
+from wordtide_stream.formats import sniffing, subtitles
+
 _READ_BYTES = 1 << 17
 _OPENING_CHARACTERS = 1 << 16
 _MARKED = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")  # the longer marks first
 _MARK_STARTS = b"\x00\xfe\xff"
+
+
+def refuse_by_name(head: bytes) -> None:
+    """Stop at a file that failed to decode, if no encoding would make text of it."""
+    if (name := sniffing.subtitle_format(head)) and name != subtitles.READABLE:
+        raise click.ClickException(f"the input is {name}, which are not read: convert it to SRT")
+    if name := "a PDF" if head.startswith(b"%PDF-") else sniffing.container(head):
+        raise click.ClickException(f"the input is {name}: save it as plain text")
 
 
 class Text:
@@ -25,6 +35,7 @@ class Text:
             head += more
         marked = (name for name in _MARKED if head.startswith("\ufeff".encode(name)))
         self.encoding = next(marked, encoding)
+        self._head = head[: sniffing.HEAD]
         self._rest = self._decoded(chain([head], blocks if head else ()))
         self.opening = self._read_opening()
         """Enough to tell the format by."""
@@ -60,6 +71,7 @@ class Text:
         try:
             yield from codecs.iterdecode(blocks, self.encoding)
         except UnicodeError as error:
+            refuse_by_name(self._head)
             raise click.ClickException(
                 f"the input is not {self.encoding} ({error}): name its encoding with --encoding, "
                 "such as cp1252 or utf-16"

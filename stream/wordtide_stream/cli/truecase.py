@@ -94,8 +94,7 @@ def _refuse_markup(opening: str, file_name: str) -> None:
             "give a recogniser's messages to `wordtide caption`"
         )
     if name := markup.name_of(opening, file_name):
-        timed = subtitles.unsupported_format(opening)
-        form = "SRT, as with `ffmpeg -i FILE talk.srt`" if timed else "plain text"
+        form = "SRT" if subtitles.unsupported_format(opening) else "plain text"
         raise click.ClickException(
             f"the input is {name}, which would be damaged: convert it to {form}"
         )

@@ -10,15 +10,18 @@ from wordtide_stream.core import messages
 from wordtide_stream.core.rejection import Reason, RejectedError
 
 PLAIN_TEXTS = ("text", "maintext")  # the other names for it often hold HTML
-RARER_TIMES = ("publishedat", "publish_date", "datepublished", "pubdate", "date_download")
+RARER_TIMES = (
+    *("publishedat", "publish_date", "datepublished", "date_published", "pubdate"),
+    *("date_download", "date_modified"),
+)
 
 NAMES = {
     "text": (
         *PLAIN_TEXTS,
         *("content", "body", "article", "texto", "本文"),
-        *("article_body", "articlebody", "full_text", "raw_content"),
+        *("article_body", "articlebody", "full_text", "raw_content", "content_text"),
     ),
-    "html": ("html", "raw_html"),
+    "html": ("html", "raw_html", "content_html"),
     "id": ("id",),
     "url": ("url", "link"),
     "source": ("source",),

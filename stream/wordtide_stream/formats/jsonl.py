@@ -1,6 +1,7 @@
 """JSON Lines, and JSON files that hold one page or an array of them."""
 
 import itertools
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import TextIO
@@ -13,6 +14,7 @@ from wordtide_stream.formats import fields
 from wordtide_stream.formats.entries import Entry, Fields, bounded_lines, not_decoded, too_large
 
 _WRAPPERS = ("articles", "items", "pages", "posts", "results", "data")
+_MEMBER = re.compile(r'\s*"')  # A line that starts so continues an object.
 
 
 def read(text: TextIO, own_names: fields.OwnNames) -> Iterator[Entry]:
@@ -33,20 +35,26 @@ def _wrapped(outer: Fields, own_names: fields.OwnNames) -> list[Fields]:
 
 
 def _objects(text: TextIO) -> Iterator[Entry]:
-    lines = ((n, line) for n, line in enumerate(bounded_lines(text), 1) if not line.isspace())
+    lines = ((n, line) for n, line in enumerate(bounded_lines(text), 1) if not _is_empty(line))
     if (first := next(lines, None)) is None:
         return
     opening = first[1].strip()
-    second = list(itertools.islice(lines, 1)) if opening.startswith("[") else []
+    second = [] if opening.endswith("}") else list(itertools.islice(lines, 1))
     if opening == "[" and second and isinstance(_item(second[0][1]), dict):
         yield from _read_array(itertools.chain(second, lines))
         return
-    if opening == "{" or opening.startswith("["):
+    goes_on = opening.endswith(("{", "[")) or any(_MEMBER.match(line) for _, line in second)
+    if goes_on or opening.startswith("["):
         opening += "".join(line for _, line in second)
         yield from _read_whole(opening + text.read(limits.MESSAGE_BYTES))
         return
-    for number, line in itertools.chain([first], lines):
+    for number, line in itertools.chain([first], second, lines):
         yield number, _fields(line.strip().encode(errors="surrogateescape"))
+
+
+def _is_empty(line: str) -> bool:
+    """Tell a blank line, or the `][` between two runs that Scrapy has written to one file."""
+    return line.strip() in ("", "][")
 
 
 def _read_array(lines: Iterator[tuple[int, str]]) -> Iterator[Entry]:

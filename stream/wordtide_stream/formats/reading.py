@@ -36,6 +36,7 @@ _JSON = re.compile(r'(?:\[\s*)?\{\s*"')
 _ABOUT_THE_FOLDER = re.compile(
     r"(?:readme|licen[cs]e|copying)(?:\.(?:md|txt|rst))?|wget-log(?:\.\d+)?|nohup\.out"
 )
+_TTML = (".ttml", ".dfxp", ".itt")  # a long comment can hide its root element
 _NOT_READ = {  # what only its name gives away
     ".br": "compressed with Brotli",
     ".ipynb": "a notebook",
@@ -136,15 +137,19 @@ def _read(
         return parquet.read(stream, own_names)
     if container:
         raise _not_read(container)
+    timed = sniffing.subtitle_format(head)
+    if timed and timed != subtitles.READABLE:
+        raise _not_read(timed, "convert it to SRT")
     binary, root = io.BufferedReader(stream), sniffing.xml_root(head)
     if root in sniffing.FEED_TAGS:
         return feeds.read(binary)
     if root == "svg":
         raise SkippedError(Reason.NO_TEXT, "the file is a picture")
-    if root or (kind == ".xml" and not sniffing.is_html_document(head)):
-        return _renamed(xml.read(binary, own_names), own_names)
-    if kind in (".html", ".htm", ".xhtml") or sniffing.is_html_document(head):
-        return web.read_html(binary)
+    if not timed and kind not in _TTML:
+        if root or (kind == ".xml" and not sniffing.is_html_document(head)):
+            return _renamed(xml.read(binary, own_names), own_names)
+        if kind in (".html", ".htm", ".xhtml") or sniffing.is_html_document(head):
+            return web.read_html(binary)
 
     if encoding is None or codecs.lookup(encoding).name == "utf-8":
         encoding = "utf-8-sig"
@@ -168,16 +173,20 @@ def _read_text(
         next(iter(opening.splitlines()), ""), own_names
     ):
         return tables.read(text, own_names)
-    if subtitles.is_subtitles(opening):
+    if kind in _TTML or subtitles.is_subtitles(opening):
         whole = text.read(limits.MESSAGE_BYTES + 1)
         if len(whole) > limits.MESSAGE_BYTES:
             raise too_large("the file of subtitles")
+        if not subtitles.is_subtitles(whole):
+            raise RejectedError(
+                Reason.MALFORMED, "the file is not TTML: it does not open with <tt>"
+            )
         spoken = subtitles.read(whole).prose
         return plain.read(io.StringIO(re.sub(" {2,}", " ", spoken)))
     head = opening.encode()
     if name := sniffing.machine_text(head):
         raise SkippedError(Reason.NO_TEXT, f"the file is {name}")
-    if name := subtitles.unsupported_format(opening) or sniffing.other_format(head):
+    if name := sniffing.other_format(head):
         raise _not_read(name)
     if sniffing.is_html(head) and re.search(r"(?im)^\s*<(?:!doctype html|html)[\s>]", opening):
         raise _not_read("HTML behind other text")
@@ -186,11 +195,9 @@ def _read_text(
     return plain.read(text)
 
 
-def _not_read(name: str) -> RejectedError:
-    return RejectedError(
-        Reason.MALFORMED,
-        f"the file is not text to learn from, but {name}: unpack it, or convert it to JSON Lines",
-    )
+def _not_read(name: str, way_out: str = "unpack it, or convert it to JSON Lines") -> RejectedError:
+    detail = f"the file is not text to learn from, but {name}: {way_out}"
+    return RejectedError(Reason.MALFORMED, detail)
 
 
 def _renamed(entries: Iterator[Entry], own_names: fields.OwnNames) -> Iterator[Entry]:

@@ -4,6 +4,7 @@ import codecs
 import re
 
 from wordtide_stream.core.rejection import Reason, SkippedError
+from wordtide_stream.formats import subtitles
 
 HEAD = 2_048
 """How many bytes are looked at."""
@@ -56,8 +57,11 @@ _HEADERS = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _ROBOTS = re.compile(rb"^user-agent ?:.*\s+(?:dis)?allow ?:", re.IGNORECASE | re.MULTILINE)
-_CODE = re.compile(
-    rb"[;)\w] ?\{\s|[;}]\s*\}|\)\s?\{|\);(?! \w)|\w\{[\w-]+:|\bfunction ?\w*\(|=>|===|\w\.\w+\("
+_CODE = re.compile(  # Prose has brackets, semicolons, arrows and rules too, so none counts alone.
+    rb"""[;)\w][ ]?\{\s | [;}]\s*\} | \)\s?\{ | \w\{[\w-]+: | \}\);  # blocks
+      | (?:^|[=;{:])[ \t]*+[a-z_$][\w-]*+\([ -~]{0,200}?\);         # a call as a statement
+      | \bfunction[ ]?\w*\( | [a-z]\.[a-z_]\w+\( | \)[ ]?=> | [\w)\]][ ]?[!=]==[ ]?[\w"']""",
+    re.VERBOSE | re.MULTILINE,
 )
 _PROSE_PER_CODE = 100  # bytes for each sign of code, below which it is a script or a style
 _UNSPACED_ASCII = re.compile(r"[!-~]+")
@@ -96,6 +100,8 @@ def is_html_document(data: bytes) -> bool:
     """Tell a page, or blocks cut from one, from text that opens with a tag or speaks of one."""
     if not _LEADING_TAG.match(head := _narrow(data)) or xml_root(head) in FEED_TAGS:
         return False
+    if subtitle_format(head):  # TTML and SAMI have a <head> and a <body> too
+        return False
     if (root := _root(head)) is None and head.lstrip().startswith(b"<!--"):
         return True
     return bool(_DOCUMENT_TAG.search(head)) or (root in _BLOCK_TAGS and b"</" in data)
@@ -128,10 +134,15 @@ def container(data: bytes) -> str | None:
     return list(_CONTAINERS.values())[found.lastindex - 1] if found and found.lastindex else None
 
 
+def subtitle_format(data: bytes) -> str | None:
+    """Name the format of subtitles by their first bytes, whatever their encoding."""
+    return subtitles.format_of(re.sub(b"^" + _BOM, b"", _narrow(data)).decode("latin-1"))
+
+
 def other_format(data: bytes) -> str | None:
     """Name what this is, if it is known to be neither prose nor HTML."""
     head = data[:HEAD]
-    if name := container(head):
+    if name := container(head) or subtitle_format(head):
         return name
     if root := xml_root(head):
         return "an RSS or Atom feed" if root in FEED_TAGS else f"XML (<{root[:40]}>)"

@@ -3,10 +3,12 @@
 import gzip
 import io
 import json
+import re
 import sqlite3
 import sys
 import tarfile
 from datetime import UTC, datetime
+from functools import partial
 from html import escape
 
 import pyarrow
@@ -19,7 +21,9 @@ from harness import inspect, run
 from wordtide import WordtideError
 from wordtide_stream.core import limits
 from wordtide_stream.core.rejection import Reason, RejectedError
+from wordtide_stream.formats import xml as xml_reader
 from wordtide_stream.formats.reading import read_pages
+from wordtide_stream.ingest import prepare
 
 TEXTS = [f"Ferry {n} left Évora & Lisbon on Monday, and nobody was late." for n in range(1, 6)]
 URLS = [f"https://example.org/{n}" for n in range(1, 6)]
@@ -310,3 +314,116 @@ def test_learn_counts_ignored_values_and_takes_categories_only_while_there_is_ro
     assert done.stdout.endswith("; ignored a bad time in 65.\n")
     assert len(inspect(state)["models"]["ja"]["topics"]) == 64
     assert "FIELD=NAME" in run("learn", "--field", "story", file, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "These were present:\nthe Ministry of Health (MH);\nthe Port of Lisbon (PL);\nand Ana.",
+        'These apply:\nArticle 5(1);\nthe Harbour Act ("HA");\nthe permit(s);\nArt.7(b);',
+        "出席者\n厚生省(MH);\n運輸省(MT);\nWHO(世界保健機関);",
+        "A Wet Week\n==========\nWe met in Lisbon.",
+        "Rain => delays.\nDelays => queues.\nWe met in Lisbon.",
+    ],
+)
+def test_prose_with_brackets_rules_or_arrows_is_no_script(read, text):
+    assert [page.text.split() for page in read("a.txt", text, lang="en")] == [text.split()]
+    [error] = read("a.txt", 'var menu = find("Main Menu");\nshow(menu, "Home Page");\n')
+    assert "a script" in error.detail
+
+
+TTML = """<?xml version="1.0" encoding="utf-8"?>{}
+<tt xmlns="http://www.w3.org/ns/ttml"><head><styling><style xml:id="s"/></styling></head>
+<body><div><p begin="1s" end="2s">We met in Évora</p><p begin="2s" end="3s">on Monday.</p></div>
+</body></tt>"""
+
+
+@pytest.mark.parametrize("name", ["a.ttml", "a.xml", "a.html", "-"])
+@pytest.mark.parametrize("habit", ["clean", "bom and crlf", "no declaration", "gzip"])
+def test_ttml_gives_what_is_said_though_it_has_a_head_and_a_body(read, name, habit):
+    [page] = read(name, HABITS[habit](TTML.format("")))
+    assert page.text == "We met in Évora on Monday."
+
+
+def test_ttml_is_known_by_its_name_behind_a_long_comment(read):
+    [page] = read("a.dfxp", TTML.format(f"<!-- {'A licence. ' * 300}-->"))
+    assert page.text == "We met in Évora on Monday."
+    assert "not TTML" in read("a.dfxp", HTML)[0].detail
+
+
+SUBTITLES = {
+    "SAMI": b"<!-- a -->\n<SAMI><HEAD><STYLE>P {}</STYLE></HEAD><BODY><SYNC Start=0><P>We met.",
+    "EBU STL": b"850STL25.0100009A Wet Week".ljust(1024) + b"\0\1\0\xff" + b"\x8f" * 124,
+    "Spruce STL": b"//Font\n$FontName = Arial\n\n00:00:01:00 , 00:00:02:00 , We met in Lisbon.",
+    "MPL2": b"[10][20]We met in Lisbon.\n[20][30]It rained.\n",
+    "QuickTime": b"{QTtext}{font:Arial}\n[00:00:01.00]\nWe met in Lisbon.",
+    "RealText": b'<window duration="9">\n<time begin="1"/><clear/>We met in Lisbon.\n</window>',
+}
+
+
+@pytest.mark.parametrize("name", SUBTITLES)
+def test_subtitles_that_are_not_read_are_refused_by_name(read, name):
+    assert f"{name} subtitles: convert it to SRT" in read("-", SUBTITLES[name])[0].detail
+
+
+def test_subtitles_are_no_web_page_but_a_page_about_them_is_one():
+    with pytest.raises(RejectedError, match="is SAMI subtitles"):
+        prepare(SUBTITLES["SAMI"])
+    with pytest.raises(RejectedError, match="is subtitles"):
+        prepare(TTML.format("").encode())
+    quoting = HTML.replace(b"<p>", b"<pre>\n00:00:01,000 --> 00:00:02,000\n<tt>SAMI</tt></pre><p>")
+    assert PROSE in prepare(quoting).text
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        json.dumps,
+        partial(json.dumps, indent=2),
+        lambda feed: json.dumps(feed).replace(', "', ',\n"'),
+    ],
+    ids=["one line", "indented", "by hand"],
+)
+def test_each_item_of_a_json_feed_is_a_page(read, layout):
+    items = [
+        {"id": url, "url": url, "summary": "Ferry…", "date_modified": f"{day:%FT%TZ}"}
+        | ({"content_text": text} if day.day % 2 else {"content_html": f"<p>{escape(text)}</p>"})
+        for text, url, day in ROWS
+    ]
+    items[0] |= {"date_published": items[0]["date_modified"], "date_modified": "2025-01-01"}
+    feed = {"version": "https://jsonfeed.org/version/1.1", "title": "Tide", "items": items}
+    assert pages(read("feed.json", layout(feed))) == PAGES
+
+
+def test_a_feeds_dates_may_be_in_its_own_language(read):
+    feed = re.sub(r"\w+, (\d+) Mar", r"ven., \1 mars", XML["rss"])
+    assert pages(read("a.rss", feed)) == PAGES
+
+
+@pytest.mark.parametrize("between", ["", "\r\n\r\n", "\ufeff"])
+@pytest.mark.parametrize("kind", XML)
+def test_a_second_run_that_is_appended_to_xml_is_read_too(read, kind, between):
+    assert pages(read("a.xml", XML[kind] + between + XML[kind])) == PAGES * 2
+
+
+@pytest.mark.parametrize("piece", range(30, 40))
+def test_appended_runs_are_found_wherever_a_read_ends_but_not_in_a_text(read, monkeypatch, piece):
+    monkeypatch.setattr(xml_reader, "_PIECE", piece)
+    text = 'It starts with <?xml version="1.0"?> in Lisbon.'
+    run = f'<?xml version="1.0"?>\n<items>\n<item><text><![CDATA[{text}]]></text></item>\n</items>'
+    content = '<?xml version="1.0"?>\n<items></items>' + run * 3
+    assert [page.text for page in read("a.xml", content, lang="en")] == [text] * 3
+    assert [page.where for page in read_pages(["a.xml"])] == ["a.xml:4", "a.xml:7", "a.xml:10"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.json", '[\n{"text": "One."}\n][\n{"text": "Two."}\n]'),
+        ("a.json", '[\n\n][\n{"text": "One."}\n][\n\n][\n{"text": "Two."}\n]'),
+        ("a.csv", "\ufefftext,id\nOne.,1\n\ufefftext,id\nTwo.,2\n"),
+        ("a.csv", "text,title\nOne.,First\ntitle,text\nSecond,Two.\n"),
+    ],
+)
+def test_a_second_run_that_is_appended_to_json_or_csv_is_read_too(read, name, content):
+    assert [page.text for page in read(name, content, lang="en")] == ["One.", "Two."]
