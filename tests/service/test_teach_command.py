@@ -27,6 +27,7 @@ def entries(text, **options):
         'word,misheard,misheard\rQuorVex,"cortex\n",core vex\r"Crosby, Stills"\r#MeToo',
         "QuorVex\tcortex\tcore vex\nCrosby, Stills\n#MeToo\n",
         "QuorVex\tcortex;core\xa0vex\ta firm\nCrosby,\xa0Stills\t\tband\n#MeToo\n",
+        "sep=;\nQuorVex;cortex, core vex\nCrosby, Stills;\n#MeToo;\n",
         'QuorVex,cortex|core vex\n"Crosby, Stills",\n#MeToo,\n',
         "Phrase,SoundsLike,IPA,DisplayAs\ncore-vex,cortex,,QuorVex\n"
         '"Crosby,-Stills",,,\n#MeToo,,,\n',
@@ -53,6 +54,37 @@ def test_commas_in_names_and_notes_beside_them_are_not_mishearings(text, remark)
     assert bool(said) == bool(remark)
 
 
+@pytest.mark.parametrize(
+    "title",
+    ["Evening news\n\n", "Glossary for Monday\n", "Our Guests:\n", "Match day\n=========\n"],
+)
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "QuorVex\nZorb\n",
+        "QuorVex,cortex\nZorb,sorb\n",
+        "Name\nQuorVex\nZorb\n",
+        "Name,Club\nQuorVex,a\nZorb,b\n",
+    ],
+)
+def test_a_title_is_left_out_and_that_is_said(title, rows):
+    assert entries(title + rows) == entries(rows)
+    assert f"starts at line {title.count(chr(10)) + 1}" in glossary.read(title + rows).remark
+
+
+def test_a_title_may_be_a_row_of_a_spreadsheet():
+    rows = "QuorVex;cortex\nZorb;sorb\n"
+    assert entries(f"Evening news;\n{rows}", table=True) == entries(rows, table=True)
+    assert entries("QuorVex;cortex;firm\nZorb;sorb;name\n", table=True) == entries(rows)
+
+
+@pytest.mark.parametrize(
+    "text", ["Schindler's List\nZorb\nAnn", "Ann\n\nBo\n\nCy", "Ann\n\nBo", "Coq au vin\nAnn\nBo"]
+)
+def test_a_first_line_that_is_like_the_others_is_no_title(text):
+    assert entries(text) == [(line, ()) for line in text.split("\n") if line]
+
+
 @pytest.mark.parametrize("text", ["Word\nExcel\nName", "Paris, Texas", 'The 1,000 Club\n"Al" Bo'])
 def test_a_list_is_taught_line_by_line(text):
     assert entries(text) == [(line, ()) for line in text.split("\n")]
@@ -63,6 +95,8 @@ def test_a_list_is_taught_line_by_line(text):
     [
         ("Alder, Ann\nBirch, Bo", "may be a row or one spelling"),
         ("cortex,QuorVex\nsorb,Zorb", "not seem to be in the first column"),
+        ("Match Day\n\nQuorVex\nZorb", "line 1, 'Match Day', may be a title or a spelling"),
+        ("Football\nQuorVex,cortex\nZorb,sorb", "may be a title or a spelling"),
         ("Ann," * 100, "over 64 cells"),
         ("title\nspelling,heard as\nQuorVex,cortex,core vex", "line 3: the row has 3 cells"),
         ("spelling,heard as\n\n,cortex", "line 3: the row has no spelling"),

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 from operator import not_
 from statistics import fmean
 from typing import NamedTuple
@@ -20,10 +20,15 @@ _IGNORED = ("note", "comment", "category", "type", "description", "definition", 
 _KNOWN = {*_SPELLING, *_HEARD_AS, *_LANGUAGE, *_IGNORED, "glossary"}
 
 _HEADER_WITHIN = 20  # lines
+_PADDING = ',;| \t\n"'
+_TITLE_LINES = 3
 _MOST_COLUMNS = 64  # without a header
-_COMMENT = re.compile(r"\s*#(?:\s|$)")  # not #MeToo
+_COMMENT = re.compile(r'\s*#(?:\s|$)|"?sep=')  # not #MeToo, but also Excel's `sep=;`
 _DELIMITER = re.compile(r"[,;|](?<!\d,(?=\d))")  # not that of 1,000
 _SURELY_A_ROW = re.compile(rf'^"[^"]*"\s*$|"[,;|]|\S\t|{_DELIMITER.pattern}(?! )')
+_SEVERAL_CELLS = re.compile(rf"\t|{_DELIMITER.pattern}(?! )")
+_FILLED = re.compile(r'[^,;|\s"=_-]')  # unlike an empty row, or a rule under a title
+_TITLE = re.compile(r":$|\b(?:glossary|vocabulary|spellings|names)\b", re.IGNORECASE)
 _ALTERNATIVES = re.compile(r"[,;|\n]")
 _ALIKE = 0.35  # how much a spelling and its mishearing have in common, where notes have 0.2
 _ADVICE = "give it a first line such as `spelling,heard_as`"
@@ -47,13 +52,51 @@ def read(text: str, *, table: bool = False) -> Glossary:
     """Read a whole file. `table` says that its name is a table's."""
     text = text.lstrip("\ufeff").replace("\N{NO-BREAK SPACE}", " ")
     lines = ["\n" if _COMMENT.match(x) else f"{x}\n" for x in text.splitlines()]
-    filled = [n for n, line in enumerate(lines) if line.strip(",;| \t\n")]
-    for is_header, within in (_is_surely_a_header, _HEADER_WITHIN), (_opens_a_table, 1):
-        for n in filled[:within]:
+    filled = [n for n, line in enumerate(lines) if _FILLED.search(line)]
+    for is_header, candidates in (
+        (_is_surely_a_header, filled[:_HEADER_WITHIN]),
+        (_opens_a_table, filled[:1]),
+        (_opens_a_table, _under_a_title(lines, filled)),
+    ):
+        for n in candidates:
             if header := header_in(lines[n], is_header):
                 entries = list(_headed(header.headings, lines, n))
                 return Glossary(entries, _left_out(header.headings, n + 1, titled=n > filled[0]))
-    return _headless(lines, table)
+    if not _has_title(lines, filled):
+        return _headless(lines, table)
+    entries, remark = _headless(["\n"] * filled[1] + lines[filled[1] :], table)
+    return Glossary(entries, f"{_left_out([], filled[1] + 1, titled=True)} {remark}".strip())
+
+
+def _under_a_title(lines: list[str], filled: list[int]) -> list[int]:
+    """Return the places of the lines that follow a title of one line, or of a few and a gap."""
+    titles = takewhile(lambda n: _is_one_cell(lines[n]), filled[:_TITLE_LINES])
+    pairs = zip(titles, filled[1:], strict=False)
+    return [n for above, n in pairs if above == filled[0] or n > above + 1]
+
+
+def _is_one_cell(line: str) -> bool:
+    return not _SEVERAL_CELLS.search(line.strip(_PADDING))
+
+
+def _has_title(lines: list[str], filled: list[int]) -> bool:
+    """Tell whether a file with no header opens with a title. Refuse it if that is in doubt."""
+    if len(filled) < 2 or not _is_one_cell(lines[filled[0]]):
+        return False
+    if _TITLE.search(first := lines[filled[0]].strip(_PADDING)):
+        return True
+    rest = filled[1:]
+    before_the_only_gap = rest[0] > filled[0] + 1 and rest[-1] - rest[0] < len(rest)
+    above_a_full_table = not any(_is_one_cell(lines[n]) for n in rest)
+    if len(rest) < 2 or not (before_the_only_gap or above_a_full_table):
+        return False
+    opening, _, others = first.partition(" ")
+    if opening[0].isupper() and others.islower():  # "Evening news", which few names are like
+        return True
+    raise _malformed(
+        f"line {filled[0] + 1}, {first[:80]!r}, may be a title or a spelling: put `# ` before a "
+        f"title, or else {_ADVICE}"
+    )
 
 
 def _left_out(headings: list[str], line: int, *, titled: bool) -> str:
