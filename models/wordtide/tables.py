@@ -3,8 +3,9 @@
 import csv
 import gzip
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -16,6 +17,7 @@ IsHeader: TypeAlias = Callable[[list[str]], bool]
 """Given a line's cells, in lower case with `_` for spaces, tells whether they are the headings."""
 
 _DELIMITERS = "\t,;|"
+_FIRST_DELIMITER = re.compile(r'\s*+(?:(?:"[^"]*+")++|(?!"))[^,;|]*+([,;|])')
 _NO_DELIMITER = "\x1f"
 _HEADER_WITHIN = 20  # lines, since titles and notes may stand above it
 _LONGEST_HEADER = 100_000
@@ -88,14 +90,16 @@ def read_rows(lines: Iterable[str], is_header: IsHeader | None = None) -> Iterat
     raise NoHeaderError(f"its first line is {first[:80]!r}")
 
 
-def load_rows(path: str | os.PathLike[str], is_header: IsHeader | None = None) -> list[Row]:
-    """Return all the rows of a UTF-8 file, which may be gzipped, or raise at the first fault."""
+def load_rows(
+    path: str | os.PathLike[str], is_header: IsHeader | None = None, *, encoding: str = "UTF-8"
+) -> list[Row]:
+    """Return all the rows of a file, which may be gzipped, or raise at the first fault."""
     opener = gzip.open if Path(path).suffix == ".gz" else open
     try:
-        with opener(path, "rt", encoding="utf-8-sig") as file:
-            rows = list(read_rows(file, is_header))
+        with opener(path, "rt", encoding=encoding) as file:
+            rows = list(read_rows((line.removeprefix("\ufeff") for line in file), is_header))
     except (UnicodeError, csv.Error, gzip.BadGzipFile, EOFError) as error:
-        raise WordtideError(f"{path} cannot be read as UTF-8 text: {error}") from error
+        raise WordtideError(f"{path} cannot be read as {encoding} text: {error}") from error
     for row in rows:
         if row.fault:
             raise WordtideError(f"{path}, line {row.line}: {row.fault}")
@@ -103,10 +107,23 @@ def load_rows(path: str | os.PathLike[str], is_header: IsHeader | None = None) -
 
 
 def _listed(lines: Iterable[str]) -> Iterator[Row]:
-    for number, line in enumerate(lines, 1):
-        delimiter = next((mark for mark in _DELIMITERS if mark in line), _NO_DELIMITER)
-        cells = _trimmed(_split(line, delimiter))
-        if cells and not cells[0].startswith("#"):
+    """Divide each row like the one before if it fits, else by tabs, else by its first delimiter."""
+    numbered = enumerate(lines, 1)
+    delimiter, count = ",", 0
+    for number, line in numbered:
+        if line.lstrip(' \t"').startswith("#"):
+            continue
+        if not count or line.count(delimiter) != count:
+            first = _FIRST_DELIMITER.match(line)
+            delimiter = "\t" if "\t" in line else first[1] if first else ","
+            count = line.count(delimiter)
+        row = chain([line], (more for _, more in numbered))  # A quoted cell may have several lines.
+        try:
+            cells = next(csv.reader(row, delimiter=delimiter, skipinitialspace=True, strict=True))
+        except csv.Error as error:
+            yield Row(number, [], {}, f"the row is not CSV: {error}: check its quotes")
+            continue
+        if cells := _trimmed(cells):
             yield Row(number, cells, {})
 
 

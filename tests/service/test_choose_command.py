@@ -50,6 +50,7 @@ def test_a_bad_line_is_reported_and_the_others_are_answered(choose):
 
 def test_another_encoding_is_named_as_the_cause(choose):
     assert "line 1 is not UTF-8" in choose("友達".encode("cp932"), status=1).stderr
+    assert choose("友達".encode("cp932"), "--encoding", "cp932").stdout == choose("友達").stdout
 
 
 def test_text_output_marks_flagged_words_with_their_suggestions(choose, tmp_path):

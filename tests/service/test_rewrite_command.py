@@ -74,3 +74,23 @@ def test_feedback_past_the_limit_is_refused_as_over_limit(monkeypatch, given):
         models.apply(snow)
     assert caught.value.reason == Reason.OVER_LIMIT
     models.apply(rain)
+
+
+@pytest.mark.parametrize("encoding", ["cp932", "utf-16"])
+def test_a_script_and_its_pairs_may_be_in_another_encoding(rewrite, tmp_path, encoding):
+    script, wanted = "①本を購入した。\r\n髙い。\r\n", "①本を求めた。\n髙い。\n"
+    (tmp_path / "pairs.csv").write_bytes("単語,言い換え\r\n購入する,求める\r\n".encode(encoding))
+    flags = ["--text", "--synonyms", tmp_path / "pairs.csv"]
+    assert rewrite(script.encode(encoding), *flags, "--encoding", encoding).stdout == wanted
+    assert rewrite(script, *flags, "--synonyms-encoding", encoding).stdout == wanted
+    assert "with --synonyms-encoding" in rewrite(script, *flags, status=1).stderr
+    assert "with --encoding" in rewrite(script.encode(encoding), status=1).stderr
+
+
+def test_lines_before_one_that_does_not_decode_are_answered(rewrite):
+    done = rewrite("本日\n".encode() + "本日\n".encode("cp932"), "--text", status=1)
+    assert (done.stdout, "line 2 is not UTF-8" in done.stderr) == ("今日\n", True)
+
+
+def test_a_word_document_is_refused_by_name(rewrite):
+    assert "an Office document" in rewrite(b"PK\x03\x04\x14\0\xb7\xff", status=1).stderr

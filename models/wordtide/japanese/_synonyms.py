@@ -8,6 +8,7 @@ from typing import Self
 
 from wordtide._errors import WordtideError
 from wordtide.japanese._paraphrase.dictionary import Dictionary
+from wordtide.japanese._paraphrase.pair_table import read_pairs
 from wordtide.japanese._paraphrase.pairs import check_pair, dictionary_of
 from wordtide.japanese._tokens import normalize
 from wordtide.tables import load_rows
@@ -46,28 +47,22 @@ class Synonyms:
         return dictionary_of(self._pairs)
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> Self:
-        """Read Sudachi's synonym dictionary, or pairs in two columns: a word and what to say."""
-        if not (rows := load_rows(path)):
+    def load(cls, path: str | os.PathLike[str], *, encoding: str = "UTF-8") -> Self:
+        """Read Sudachi's synonym dictionary, or a table of words and what to say for them.
+
+        What is left out of a table, such as its title, is logged as a warning.
+        """
+        sudachi, own = [], []
+        for row in load_rows(path, encoding=encoding):
+            if len(row.cells) >= _SUDACHI_COLUMNS and "".join(row.cells[0:7:2]).isdecimal():
+                sudachi.append(row.cells)
+            else:
+                own.append(row)
+        pairs = read_pairs(own, str(path)) if own else {}
+        if not (sudachi or pairs):
             raise WordtideError(f"{path} has no synonyms in it")
 
         replacements: dict[str, list[str]] = defaultdict(list)
-        pairs = defaultdict(list)
-        sudachi = []
-        for number, row, *_ in rows:
-            if len(row) >= _SUDACHI_COLUMNS and (row[0] + row[2] + row[4] + row[6]).isdecimal():
-                sudachi.append(row)
-            elif len(row) == 2 and all(row):
-                try:
-                    check_pair(*row)
-                except ValueError as error:
-                    raise WordtideError(f"{path}, line {number}: {error}") from None
-                pairs[row[0]].append(row[1])
-            else:
-                raise WordtideError(
-                    f"{path}, line {number}: expected a word and its replacement, separated by a "
-                    f"tab or a comma, or a row of Sudachi's synonyms.txt, not {row!r:.80}"
-                )
         for word, others in _sudachi_replacements(sudachi):
             replacements[word] += others
         synonyms = cls(replacements, pairs=pairs)

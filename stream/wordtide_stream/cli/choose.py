@@ -7,7 +7,14 @@ from typing import Any, BinaryIO
 import click
 
 from wordtide_stream.cli import options
-from wordtide_stream.cli.lines import harmless, read_lines, read_request, topic_option
+from wordtide_stream.cli.lines import (
+    encoding_options,
+    harmless,
+    load_synonyms,
+    read_lines,
+    read_request,
+    topic_option,
+)
 
 _SHOWN_ALTERNATIVES = 3
 
@@ -22,13 +29,20 @@ _SHOWN_ALTERNATIVES = 3
     help="Write JSON Lines, or the text with its stiff words marked. [default: text on a terminal]",
 )
 @options.synonyms_option
+@encoding_options
 @options.read_state_option
 def command(
-    file: BinaryIO, topic: str | None, as_json: bool | None, synonyms: Path | None, state: Path
+    file: BinaryIO,
+    topic: str | None,
+    as_json: bool | None,
+    synonyms: Path | None,
+    encoding: str,
+    synonyms_encoding: str | None,
+    state: Path,
 ) -> None:
     """Flag the Japanese words in FILE or standard input that do not suit speech.
 
-    Each line, in UTF-8, is plain text or a JSON request, and is answered as soon as it arrives.
+    Each line is plain text or a JSON request, and is answered as soon as it arrives.
 
     \b
     Examples:
@@ -37,17 +51,16 @@ def command(
     """
     import msgspec
 
-    from wordtide.japanese import Synonyms
     from wordtide_stream.core.messages import ChooseRequest
     from wordtide_stream.core.rejection import RejectedError
     from wordtide_stream.replica.choose import choose
     from wordtide_stream.replica.state import read_models
 
-    thesaurus = Synonyms.load(synonyms) if synonyms else None
+    thesaurus = load_synonyms(synonyms, synonyms_encoding or encoding)
     models = read_models(state, only=["ja"])
     as_json = not sys.stdout.isatty() if as_json is None else as_json
     failed = False
-    for number, line in read_lines(file):
+    for number, line in read_lines(file, encoding):
         if not line.strip():
             continue
         request = None

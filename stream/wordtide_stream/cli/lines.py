@@ -1,15 +1,20 @@
 """Requests that come a line at a time, each as plain text or as JSON."""
 
+import io
 import re
 from collections.abc import Iterator
-from itertools import count
+from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, TypeVar
 
 import click
 
+from wordtide import WordtideError
+from wordtide_stream.cli import options
+from wordtide_stream.cli.texts import refuse_by_name
 from wordtide_stream.core import limits
 
 if TYPE_CHECKING:
+    from wordtide.japanese import Synonyms
     from wordtide_stream.core.messages import ChooseRequest, RewriteRequest
 
 _Request = TypeVar("_Request", "ChooseRequest", "RewriteRequest")
@@ -20,22 +25,55 @@ topic_option = click.option(
     "--topic", help="Topic of the requests that name none. Guessed if not given."
 )
 
+encoding_options = options.combined(
+    click.option(
+        "--encoding",
+        default="UTF-8",
+        callback=options.check_encoding,
+        help="Encoding of the input, if not UTF-8: cp932 for Shift_JIS. The output is UTF-8.",
+    ),
+    click.option(
+        "--synonyms-encoding",
+        callback=options.check_encoding,
+        help="Encoding of the --synonyms file, if not that of the input.",
+    ),
+)
 
-def read_lines(file: BinaryIO) -> Iterator[tuple[int, str]]:
+
+def read_lines(file: BinaryIO, encoding: str) -> Iterator[tuple[int, str]]:
     """Yield each line, without its ending, and its number."""
-    for number in count(1):
-        if not (data := file.readline(limits.MESSAGE_BYTES + 1)):
-            return
-        if len(data) > limits.MESSAGE_BYTES:
-            raise click.ClickException(
-                f"line {number} is over the limit of {limits.MESSAGE_BYTES:,} bytes: split it"
-            )
-        try:
-            yield number, data.decode("utf-8-sig").rstrip("\r\n")
-        except UnicodeDecodeError:
-            raise click.ClickException(
-                f"line {number} is not UTF-8: convert the file, as with `iconv -f cp932 -t utf-8`"
-            ) from None
+    from wordtide_stream.formats.entries import bounded_lines
+
+    # Bytes that do not decode are kept as surrogates, so that their line can be named.
+    text = io.TextIOWrapper(file, encoding, errors="surrogateescape")
+    number, first = 1, ""
+    try:
+        for line in bounded_lines(text):
+            first = first or line
+            if len(line.encode()) > limits.MESSAGE_BYTES:
+                raise click.ClickException(
+                    f"line {number} is over the limit of {limits.MESSAGE_BYTES:,} bytes: split it"
+                )
+            yield number, line.removeprefix("\ufeff").removesuffix("\n")
+            number += 1
+    except UnicodeError:
+        refuse_by_name(first.encode(errors="replace"))
+        raise click.ClickException(
+            f"line {number} is not {encoding} text: name its encoding with --encoding, such as "
+            "cp932 for Shift_JIS"
+        ) from None
+
+
+def load_synonyms(path: Path | None, encoding: str) -> "Synonyms | None":
+    from wordtide.japanese import Synonyms
+
+    try:
+        return Synonyms.load(path, encoding=encoding) if path else None
+    except WordtideError as error:
+        if isinstance(error.__cause__, UnicodeError):
+            advice = "Name its encoding with --synonyms-encoding, such as cp932 for Shift_JIS"
+            raise click.ClickException(f"{error}. {advice}") from None
+        raise
 
 
 def read_request(line: str, kind: type[_Request], topic: str | None) -> _Request:

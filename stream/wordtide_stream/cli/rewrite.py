@@ -7,7 +7,14 @@ from typing import Any, BinaryIO
 import click
 
 from wordtide_stream.cli import options
-from wordtide_stream.cli.lines import harmless, read_lines, read_request, topic_option
+from wordtide_stream.cli.lines import (
+    encoding_options,
+    harmless,
+    load_synonyms,
+    read_lines,
+    read_request,
+    topic_option,
+)
 
 
 @click.command("rewrite", short_help="Reword written Japanese so that it can be spoken.")
@@ -22,6 +29,7 @@ from wordtide_stream.cli.lines import harmless, read_lines, read_request, topic_
     "[default: the text with its edits marked on a terminal, else JSON]",
 )
 @options.synonyms_option
+@encoding_options
 @options.read_state_option
 def command(
     file: BinaryIO,
@@ -29,11 +37,13 @@ def command(
     polite: bool,
     as_json: bool | None,
     synonyms: Path | None,
+    encoding: str,
+    synonyms_encoding: str | None,
     state: Path,
 ) -> None:
     """Reword the Japanese in FILE or standard input so that it can be spoken.
 
-    Each line, in UTF-8, is plain text or a JSON request, and is answered as soon as it arrives.
+    Each line is plain text or a JSON request, and is answered as soon as it arrives.
 
     \b
     Examples:
@@ -42,18 +52,17 @@ def command(
     """
     import msgspec
 
-    from wordtide.japanese import Synonyms
     from wordtide_stream.core.messages import RewriteRequest
     from wordtide_stream.core.rejection import RejectedError
     from wordtide_stream.replica.rewrite import rewrite
     from wordtide_stream.replica.state import read_models
 
-    pairs = Synonyms.load(synonyms) if synonyms else None
+    pairs = load_synonyms(synonyms, synonyms_encoding or encoding)
     models = read_models(state, only=["ja"])
     marked = as_json is None and sys.stdout.isatty()
     as_json = not marked if as_json is None else as_json
     failed = False
-    for number, line in read_lines(file):
+    for number, line in read_lines(file, encoding):
         if as_json and not line.strip():
             continue
         request = RewriteRequest(line)

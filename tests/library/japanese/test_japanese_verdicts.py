@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from wordtide import WordtideError
-from wordtide.japanese import Analysis, LexicalChooser, Synonyms, _labels
+from wordtide.japanese import Analysis, LexicalChooser, Rewriter, Synonyms, _labels
 from wordtide.state import digest
 
 
@@ -293,6 +293,13 @@ def test_synonyms_load_from_either_format(tmp_path, content, name, pack):
     [
         (SUDACHI.replace(",0,", ",0.0,").encode(), "line 1: expected"),
         (b"\n", "no synonyms"),
+        ("単語,言い換え\n".encode(), "no synonyms"),
+        ("事由 理由\n".encode(), "line 1: expected"),
+        ("単語,放送用\n事由,理由\n".encode(), "line 1 may be a header or a pair"),
+        ("言い換え,備考\n理由,法律\n".encode(), "line 1 may be a header or a pair"),
+        ("1,事由,理由\n".encode(), "line 1: expected"),
+        ("NGワード,言い換え\n事由,理由\n".encode(), "line 1 may be a header or a pair"),
+        ('事由,"理由\n骨子,要点\n'.encode(), "line 1: .* check its quotes"),
         ("事由\t理由\n事由\n".encode(), "line 2: expected"),
         ("事由,理由".encode("cp932"), "UTF-8"),
     ],
@@ -301,3 +308,41 @@ def test_a_bad_synonyms_file_names_the_cause(tmp_path, content, message):
     (tmp_path / "a.txt").write_bytes(content)
     with pytest.raises(WordtideError, match=message):
         Synonyms.load(tmp_path / "a.txt")
+
+
+@pytest.mark.parametrize(
+    ("content", "warning"),
+    [
+        ("単語,言い換え\n事由,理由\n骨子,要点", ""),
+        ("Word\tSay\tNotes\n事由\t理由\t法律, 契約\n骨子\t要点", ""),
+        ("No.,置換後,置換前（必須）\n1,理由,事由\n2,要点,骨子", ""),
+        ("単語,言い換え\n事由,理由\n\ufeff単語,言い換え\n骨子,要点", ""),
+        (",事由,理由\n,骨子,要点", ""),
+        ("分野,元の表現,言換え案\n法律,事由,理由\n,骨子,要点", "not read: 分野"),
+        ("言い換え集,\n作成,4月\n,\n単語,言い換え\n事由,理由\n骨子,要点", "starts at line 4"),
+        ("言い換え集\n\n事由,理由\n骨子,要点", "starts at line 3"),
+        ('事由;理由;法律, 契約\n骨子;要点;"会議,\n資料;報告"', "only the first two columns"),
+    ],
+)
+def test_only_the_rows_of_a_table_are_pairs(tmp_path, caplog, content, warning):
+    (tmp_path / "a.csv").write_text(content, "utf-8")
+    synonyms = Synonyms.load(tmp_path / "a.csv")
+    assert Rewriter(synonyms=synonyms).rewrite("単語の事由と骨子").text == "単語の理由と要点"
+    assert synonyms._pairs == {"事由": ["理由"], "骨子": ["要点"]}
+    assert warning in caplog.text
+    assert bool(caplog.text) == bool(warning)
+
+
+@pytest.mark.parametrize(
+    ("content", "word", "wordings"),
+    [
+        ("事由,理由\n表現,言い方", "表現", ["言い方"]),
+        ("事由,理由\nR&D;部,開発部", "R&D;部", ["開発部"]),
+        ("用語,言葉", "用語", ["言葉"]),
+        ("単語,言い換え\n換言,言い換え", "換言", ["言い換え"]),
+        ("単語,言い換え1,言い換え2\n事由,理由,訳", "事由", ["理由", "訳"]),
+    ],
+)
+def test_a_pair_may_be_about_words_or_have_several_wordings(tmp_path, content, word, wordings):
+    (tmp_path / "a.csv").write_text(content, "utf-8")
+    assert Synonyms.load(tmp_path / "a.csv").of(word) == wordings
