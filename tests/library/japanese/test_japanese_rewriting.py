@@ -146,13 +146,18 @@ def test_a_topics_pair_beats_a_general_one_then_the_file_then_the_dictionary():
     assert Rewriter(chooser).rewrite("本を購入した").text == "本を買った"
 
 
-def test_pairs_are_saved_and_the_oldest_makes_room(monkeypatch):
+def test_pairs_are_saved_and_one_too_many_is_refused_until_there_is_room(monkeypatch):
     monkeypatch.setattr(pairs, "MAX_PAIRS", 2)
     chooser = LexicalChooser()
-    for word, say in [("雨", "あめ"), ("雪", "ゆき"), ("風", "かぜ")]:
+    for word, say in [("雨", "アメ"), ("雪", "ゆき"), ("雨", "あめ")]:
         chooser.teach(word, say)
+    with pytest.raises(ValueError, match="'風' would be one more than the limit of 2"):
+        chooser.teach("風", "かぜ")
     restored = LexicalChooser.from_state(chooser.to_state())
-    assert Rewriter(restored).rewrite("雨と雪と風").text == "雨とゆきとかぜ"
+    assert Rewriter(restored).rewrite("雨と雪と風").text == "あめとゆきと風"
+    restored.unteach("雪")
+    restored.teach("風", "かぜ")
+    assert Rewriter(restored).rewrite("雨と雪と風").text == "あめと雪とかぜ"
 
 
 @pytest.mark.parametrize(
@@ -242,3 +247,22 @@ def test_every_wording_of_a_verb_or_an_adjective_inflects():
         for text in (wording.text, wording.transitive)
     }
     assert [text for text in wordings if text and not predicate(text)] == []
+
+
+def test_a_word_with_a_radical_is_rewritten_whole_and_any_other_radical_stays():
+    typed = Rewriter().rewrite("情報を開示する。")
+    copied = Rewriter().rewrite("情報を開\u2eacする。")
+    assert [(edit.start, edit.end, edit.after) for edit in copied.edits] == [
+        (edit.start, edit.end, edit.after) for edit in typed.edits
+    ]
+    assert copied.edits[0].before == "開\u2eacする"
+    assert Rewriter().rewrite("\u2ea9様が来た。").text == "\u2ea9様が来た。"
+
+
+def test_words_that_were_stored_with_a_radical_still_hold_and_can_be_removed():
+    stored = {"labels": [["\u2ea9様", False, None, None]], "pairs": [["\u2ea7肉", None, "ビーフ"]]}
+    chooser = LexicalChooser.from_state(LexicalChooser().to_state() | stored | {"version": 4})
+    assert not chooser.predict_one("\u2ea9様").words[0].appropriate
+    assert Rewriter(chooser).rewrite("\u2ea7肉を焼く").text == "ビーフを焼く"
+    chooser.unteach("\u2ea7肉")
+    assert Rewriter(chooser).rewrite("牛肉を焼く").text == "牛肉を焼く"
