@@ -1,11 +1,12 @@
-"""The questions that were put to release 1, and its answers, to set today's against.
+"""The questions that were put to each release, and its answers, to set today's against.
 
-`fixtures/release-1/make.py` asks them of the release itself, through this same module.
+`fixtures/release-N/make.py` asks them of the release itself, through this same module.
 """
 
 import json
 import math
 import tarfile
+import uuid
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
@@ -32,18 +33,23 @@ JAPANESE = [
     "当該会社は友達と使う。",
     "病院で薬をもらって、毎日運動している。",
 ]
+_BARE = [text.replace(",", "").replace(".", "") for text in CAPTIONS["en"]]
 _PROPERTIES = ["half_life_days", "capacity", "features", "taught", "size", "evictions"]
 _HISTORY = ["learned", "watched", "size", "events", "event_count", "recent"]
 
 
 @cache
-def recorded(name):
-    return json.loads((FOLDER / f"{name}.json").read_text("utf-8"))
+def recorded(name, release=1):
+    return json.loads((folder(release) / f"{name}.json").read_text("utf-8"))
 
 
-def unpack(name, into):
-    """Unpack one of the release's archives, and return the file or folder that it holds."""
-    with tarfile.open(FOLDER / f"{name}.tar.xz") as archive:
+def folder(release):
+    return FOLDER.with_name(f"release-{release}")
+
+
+def unpack(name, into, release=1):
+    """Unpack one of a release's archives, and return the file or folder that it holds."""
+    with tarfile.open(folder(release) / f"{name}.tar.xz") as archive:
         archive.extractall(into, filter="data")
     return into / name
 
@@ -120,7 +126,12 @@ def monitored(page):
     }
 
 
+def ask_punctuator(model):
+    return {"size": model.size, "texts": [model.predict_one(text) for text in _BARE]}
+
+
 _WAYS = {
+    "Punctuator": (ask_punctuator, teach_capitalizer),
     "Capitalizer": (ask_capitalizer, teach_capitalizer),
     "LexicalChooser": (ask_chooser, teach_chooser),
     "DriftMonitor": (ask_monitor, teach_monitor),
@@ -156,3 +167,25 @@ def examine_server(server):
     receipts = [server.post("pages", page)[1] for page in pages]
     server.wait_for_metric("wordtide_log_position", receipts[-2]["position"])
     return {"opened": opened, "learning": receipts, "later": ask_server(server)}
+
+
+def ask_about_lessons(server):
+    """Ask a service of release 2 or later about its glossaries, pairs, marks and sources."""
+
+    def ask(route, **request):
+        status, answer = server.post(route, request)
+        assert status == 200, answer
+        return answer
+
+    misheard = {"text": "core vex beat reading in sao paulo", "close": True}
+    return {
+        "marks": [ask("truecase", text=text, lang="en", punctuate=True)["text"] for text in _BARE],
+        "misheard": ask(f"feeds/{uuid.uuid4()}?lang=en&glossary=sport", **misheard)["committed"],
+        "unlearned": [
+            ask("truecase", text="wir sehen zorbau in köln", lang="de")["text"],
+            server.post("truecase", {"text": "vamos a madrid", "lang": "es"})[1].get("text"),
+        ],
+        "explained": ask("explain", text="we met zorvex and blurvex in london", lang="en"),
+        "rewritten": ask("rewrite", text="当該会社は書類を提出する。", topic="business")["text"],
+        "sources": json.loads(server.request("/v1/sources")[1]),
+    }
