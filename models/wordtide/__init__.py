@@ -3,6 +3,7 @@
 Text and its date go in, values come out: nothing here touches Kafka, HTTP or the clock.
 """
 
+import os
 from typing import TYPE_CHECKING
 
 from wordtide import _lazy
@@ -22,6 +23,10 @@ __all__ = [
     "StateError",
     "WordtideError",
 ]
+
+# Without this, onnxruntime reports to Microsoft and stores a device id. It reads the variable once,
+# when it is first imported, so the variable is set before the program can import it for other uses.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 # Each model is imported on first use, so that a program pays only for the one it needs.
 _HOMES = {

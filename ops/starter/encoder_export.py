@@ -4,6 +4,7 @@ python ops/starter/encoder_export.py en CORPORA WORK models/wordtide/punctuation
 """
 
 import argparse
+import os
 import shutil
 from collections.abc import Iterable
 from itertools import islice
@@ -12,7 +13,6 @@ from typing import Any
 
 import numpy as np
 import onnx
-import onnxruntime
 import torch
 from onnx import TensorProto, helper, numpy_helper
 from tokenizers import Tokenizer
@@ -87,6 +87,9 @@ def as_onnx(network: Network, largest_embedding: int) -> onnx.ModelProto:
 
 def compare(network: Network, exported: Path, texts: dict[str, list[Word]], every: int) -> None:
     """Print both models' scores on one window in `every` of some texts."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or importing it would report to Microsoft
+    import onnxruntime
+
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = torch.get_num_threads()
     session = onnxruntime.InferenceSession(exported, options)

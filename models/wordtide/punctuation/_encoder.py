@@ -59,6 +59,9 @@ class Encoder:
         import onnxruntime
         from tokenizers import Tokenizer
 
+        # The variable that `wordtide` sets comes too late if the program imported onnxruntime
+        # first, and Windows' event tracing ignores it. This keeps our sessions out of both reports.
+        onnxruntime.disable_telemetry_events()
         self.name = name
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
