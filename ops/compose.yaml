@@ -85,6 +85,14 @@ services:
       GF_AUTH_ANONYMOUS_ENABLED: "true"  # as a viewer
       GF_SECURITY_ADMIN_PASSWORD: ${WORDTIDE_TOKEN}
       GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/dashboards/wordtide.json
+      # Each of these stops Grafana from calling grafana.com or gravatar.com by itself.
+      GF_ANALYTICS_REPORTING_ENABLED: "false"
+      GF_ANALYTICS_CHECK_FOR_UPDATES: "false"
+      GF_ANALYTICS_CHECK_FOR_PLUGIN_UPDATES: "false"
+      GF_NEWS_NEWS_FEED_ENABLED: "false"
+      GF_PLUGINS_PREINSTALL_DISABLED: "true"
+      GF_PLUGINS_PUBLIC_KEY_RETRIEVAL_DISABLED: "true"
+      GF_SECURITY_DISABLE_GRAVATAR: "true"
     depends_on: [prometheus]
     ports: ["127.0.0.1:3000:3000"]
     volumes:
