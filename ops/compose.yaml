@@ -7,6 +7,7 @@ x-wordtide: &wordtide
     WORDTIDE_KAFKA: kafka:19092
     WORDTIDE_TOKEN: ${WORDTIDE_TOKEN:?set WORDTIDE_TOKEN to a secret of your choice}
     # These are passed on if they are set.
+    WORDTIDE_READ_TOKEN:
     WORDTIDE_LANG:
     WORDTIDE_LANGUAGES:
     WORDTIDE_PARTITIONS:

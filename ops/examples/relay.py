@@ -1,9 +1,12 @@
 """Sends a recogniser's messages, one a line, to a feed's WebSocket, and prints the transcript.
 
 recogniser | python ops/examples/relay.py 'ws://127.0.0.1:8765/v1/feeds/studio?lang=en'
+
+If the service has a token, set WORDTIDE_TOKEN.
 """
 
 import json
+import os
 import sys
 import threading
 
@@ -17,7 +20,9 @@ def send(feed: ClientConnection) -> None:
 
 
 def main(url: str) -> None:
-    with connect(url, proxy=None) as feed:
+    token = os.environ.get("WORDTIDE_TOKEN")
+    headers = {"Authorization": f"Bearer {token}"} if token else {}
+    with connect(url, additional_headers=headers, proxy=None) as feed:
         threading.Thread(target=send, args=[feed], daemon=True).start()
         for result in map(json.loads, feed):
             if "error" in result:

@@ -40,6 +40,7 @@ from wordtide_stream.replica.writer import LogWriter
 from wordtide_stream.store.folder import LOCAL_LOG, Retention
 from wordtide_stream.watch import Watch
 from wordtide_stream.web.app import build_app
+from wordtide_stream.web.guard import Tokens
 from wordtide_stream.web.server import WebServer
 
 _logger = logging.getLogger(__name__)
@@ -57,6 +58,7 @@ class ServiceSettings:
     roles: Collection[str] = ("ingest", "replica")
     listen: tuple[str, int] | None = None
     token: str | None = field(default=None, repr=False)
+    read_token: str | None = field(default=None, repr=False)
     lang: str | None = None
     languages: Collection[str] | None = None
     own_names: OwnNames | None = None
@@ -94,7 +96,8 @@ class Service:
         if "ingest" in settings.roles:
             self._add_ingest()
         if settings.listen:
-            app = build_app(self.writer, self.answerer, self.metrics, settings.token)
+            tokens = Tokens(settings.token, settings.read_token) if settings.token else None
+            app = build_app(self.writer, self.answerer, self.metrics, tokens)
             self._web = WebServer(app, *settings.listen, stopping)
             self._workers.append(self._web)
 

@@ -40,6 +40,7 @@ def compose():
 @pytest.fixture(scope="module")
 def services(compose):
     shell = environment(WORDTIDE_TOKEN="secret", WORDTIDE_PARTITIONS="2", WORDTIDE_LANGUAGES="en")
+    shell["WORDTIDE_READ_TOKEN"] = "see"
     config = subprocess.check_output(compose, env=shell)
     return json.loads(config)["services"]
 
@@ -54,6 +55,14 @@ def test_every_port_is_on_loopback(services):
     ports = [port for service in services.values() for port in service.get("ports", [])]
     assert {port["host_ip"] for port in ports} == {"127.0.0.1"}
     assert len({port["published"] for port in ports}) == len(ports)
+
+
+def test_grafana_calls_nobody_by_itself(services):
+    given = services["grafana"]["environment"]
+    checks = ["REPORTING_ENABLED", "CHECK_FOR_UPDATES", "CHECK_FOR_PLUGIN_UPDATES"]
+    downloads = ["PREINSTALL_DISABLED", "PUBLIC_KEY_RETRIEVAL_DISABLED"]
+    assert {given.get(f"GF_ANALYTICS_{name}") for name in checks} == {"false"}
+    assert {given.get(f"GF_PLUGINS_{name}") for name in downloads} == {"true"}
 
 
 def test_the_services_name_each_other_and_files_that_exist(services):
@@ -88,7 +97,8 @@ def test_the_composed_commands_work_together(services, topics, tmp_path):
         ingest.wait_until_ready()
         topics.send("pages", *dated(Source(1).pages(5, "in Zorblax")))
         replica.wait_for_metric("wordtide_pages_learned_total", 5)
-        _, result = replica.post("truecase", {"text": "we met in zorblax", "lang": "en"})
+        asked, reader = {"text": "we met in zorblax", "lang": "en"}, {"Authorization": "Bearer see"}
+        _, result = replica.post("truecase", asked, reader)
         assert result["text"] == "We met in Zorblax"
 
         german, token = {"lang": "de", "text": "Ein Zug."}, {"Authorization": "Bearer secret"}

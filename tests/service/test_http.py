@@ -187,17 +187,6 @@ def test_the_openapi_document_is_valid_and_true_of_the_answers(server):
             Draft202012Validator({**schema, "components": document["components"]}).validate(value)
 
 
-def test_a_token_guards_writes_and_is_never_shown(tmp_path):
-    (page,) = corpus.english(1)
-    with Server(tmp_path / "state", "--blank", env={"WORDTIDE_TOKEN": "s3cret-token"}) as server:
-        server.wait_until_ready()
-        assert server.post("pages", page)[0] == 401
-        assert server.post("feedback", {}, {"Authorization": "Bearer wröng"})[0] == 401
-        assert server.post("pages", page, {"Authorization": "Bearer s3cret-token"})[0] == 202
-        assert server.post("truecase", {"text": "we met"})[0] == 200
-        assert "s3cret" not in server.request("/metrics")[1] + server.log
-
-
 def test_it_will_not_listen_beyond_loopback_without_a_token(tmp_path):
     refused = run("serve", "--state", tmp_path, "--listen", "0.0.0.0:0", status=2)
     assert "WORDTIDE_TOKEN" in refused.stderr

@@ -32,7 +32,11 @@ def _split_topics(_ctx: click.Context, _param: click.Parameter, given: tuple[str
 @click.command("serve")
 @options.state_option
 @options.listen_option
-@setting("--token", help="Bearer token for pages, feedback and caption feeds. Use the variable.")
+@setting("--token", help="Bearer token for all but health checks and metrics. Use the variable.")
+@setting(
+    "--read-token",
+    help="A token that can watch and ask, but change nothing. By default it is made from --token.",
+)
 @setting(
     "--role",
     type=click.Choice(["all", "ingest", "replica"]),
@@ -87,6 +91,7 @@ def command(
     state: Path,
     listen: tuple[str, int],
     token: str | None,
+    read_token: str | None,
     role: str,
     lang: str | None,
     languages: frozenset[str] | None,
@@ -126,6 +131,10 @@ def command(
         kafka = dataclasses.replace(
             kafka, takeover_seconds=takeover_seconds, pages_topics=pages_topics
         )
+    if read_token and not token:
+        raise click.UsageError("--read-token guards nothing by itself: set WORDTIDE_TOKEN too")
+    if read_token and read_token == token:
+        raise click.UsageError("--read-token must differ from --token, or it could teach and post")
     if not token and not is_loopback(listen[0]):
         raise click.UsageError(
             f"anyone who can reach {listen[0]} could change the models: set WORDTIDE_TOKEN, or "
@@ -140,7 +149,8 @@ def command(
         kafka=kafka,
         roles=("ingest", "replica") if role == "all" else (role,),
         listen=listen,
-        token=token or None,
+        token=token,
+        read_token=read_token,
         lang=lang,
         languages=languages,
         own_names=own_names,

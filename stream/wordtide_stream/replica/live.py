@@ -120,7 +120,7 @@ class LiveFeed(HeldFeed):
 
 
 class OnAir:
-    """Kept apart from the feeds of `truecase`, which need no token and must not displace them."""
+    """The caption feeds. They have their own table, so that `truecase` feeds displace none."""
 
     def __init__(self) -> None:
         self.audience = Audience()

@@ -1,15 +1,15 @@
 """The routes. A process offers those of the roles that it has."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from http import HTTPStatus
+from typing import NoReturn
 
 import anyio
 from prometheus_client.exposition import choose_encoder
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
@@ -19,15 +19,16 @@ from wordtide_stream.core.metrics import Metrics
 from wordtide_stream.core.rejection import Reason, RejectedError, UnavailableError, contained
 from wordtide_stream.core.source_messages import ExplainRequest
 from wordtide_stream.replica.answerer import Answerer
-from wordtide_stream.replica.endpoints import ENDPOINTS, INPUTS
+from wordtide_stream.replica.endpoints import ENDPOINTS, INPUTS, Endpoint
 from wordtide_stream.replica.explain import explain
+from wordtide_stream.replica.feeds import Feeds
 from wordtide_stream.replica.writer import LogWriter
 from wordtide_stream.watch import Watch
-from wordtide_stream.web import dashboard, guard, openapi, sources
-from wordtide_stream.web.exchange import ask, body_of, json_response
+from wordtide_stream.web import dashboard, openapi, sources
+from wordtide_stream.web.exchange import ask, body_of, json_response, refusal
 from wordtide_stream.web.feeds import FeedRoutes
+from wordtide_stream.web.guard import Access, Guard, ReadOnlyError, Tokens
 
-_Handler = Callable[[bytes], object]
 _THREADS_PER_ROUTE = 8  # each route has its own, so a flood of pages takes none from captions
 _STATUS = {
     Reason.MALFORMED: 400,
@@ -42,27 +43,30 @@ def build_app(
     writer: LogWriter | None,
     answerer: Answerer | None,
     metrics: Metrics,
-    token: str | None,
+    tokens: Tokens | None,
 ) -> Starlette:
     watch = answerer.watch if answerer else None
-    routes: list[BaseRoute] = [*dashboard.routes(watch, metrics.health), *_status_routes(metrics)]
+    routes: list[BaseRoute] = [
+        *dashboard.routes(watch, metrics.health),
+        *_status_routes(metrics),
+        Route("/v1/read-token", lambda _: json_response({"read_token": tokens and tokens.read})),
+    ]
     if writer:
-        routes += [
-            _post(each.name, partial(writer.accept, each.name), token, writes=True)
-            for each in INPUTS
-        ]
+        routes += [_post(each.name, partial(_accept, writer, each.name), 202) for each in INPUTS]
     if answerer:
-        unmeasured = replace(answerer, watch=Watch(answerer.models, {}), metrics=Metrics(list))
-        for each in ENDPOINTS:
-            handle, trial = (partial(ask, each, by, each.read) for by in (answerer, unmeasured))
-            routes.append(_post(each.name, handle, token, trial=trial))
+        answerer_for = _answerers(answerer)
         routes += [
-            _post("explain", partial(_explain, answerer), token),
+            *(_post(each.name, partial(_ask, each, answerer_for)) for each in ENDPOINTS),
+            _post("explain", partial(_explain, answerer)),
             sources.route(answerer.models),
-            *FeedRoutes(answerer, token).routes(),
+            *FeedRoutes(answerer).routes(),
         ]
-    failures = (HTTPException, RejectedError, UnavailableError, ClientDisconnect)
-    return Starlette(routes=routes, exception_handlers=dict.fromkeys(failures, _failure))
+    failures = (HTTPException, RejectedError, ReadOnlyError, UnavailableError, ClientDisconnect)
+    return Starlette(
+        routes=routes,
+        middleware=[Middleware(Guard, tokens)],
+        exception_handlers=dict.fromkeys(failures, _failure),
+    )
 
 
 def _status_routes(metrics: Metrics) -> list[Route]:
@@ -85,29 +89,49 @@ def _status_routes(metrics: Metrics) -> list[Route]:
     ]
 
 
-def _explain(answerer: Answerer, body: bytes) -> object:
+def _answerers(answerer: Answerer) -> Callable[[Request], Answerer]:
+    """Return a function that picks a request's answerer, by what the request may change.
+
+    The dashboard's keystrokes count in no figure. Nor do requests with the read-only token, whose
+    answerer has an empty table of feeds that refuses to open one.
+    """
+
+    def refuse(_feed: str) -> NoReturn:
+        raise ReadOnlyError
+
+    unmeasured = replace(answerer, watch=Watch(answerer.models, {}), metrics=Metrics(list))
+    read_only = replace(unmeasured, feeds=Feeds(refuse))
+
+    def pick(request: Request) -> Answerer:
+        if request.auth < Access.FULL:
+            return read_only
+        return unmeasured if "wordtide-trial" in request.headers else answerer
+
+    return pick
+
+
+def _accept(writer: LogWriter, name: str, _: Request, body: bytes) -> object:
+    return writer.accept(name, body)
+
+
+def _ask(
+    endpoint: Endpoint, answerer_for: Callable[[Request], Answerer], request: Request, body: bytes
+) -> object:
+    return ask(endpoint, answerer_for(request), endpoint.read, body)
+
+
+def _explain(answerer: Answerer, _: Request, body: bytes) -> object:
     with contained():
         return explain(answerer.models, messages.decode(body, ExplainRequest), answerer.lang)
 
 
-def _post(
-    name: str,
-    handle: _Handler,
-    token: str | None,
-    *,
-    writes: bool = False,
-    trial: _Handler | None = None,
-) -> Route:
-    """`trial` answers the dashboard, whose every keystroke should not count as a request."""
+def _post(name: str, handle: Callable[[Request, bytes], object], status: int = 200) -> Route:
     threads = anyio.CapacityLimiter(_THREADS_PER_ROUTE)
 
     async def endpoint(request: Request) -> Response:
-        guard.check_origin(request, token)
-        if writes:
-            guard.check_token(request, token)
-        chosen = trial if trial and "wordtide-trial" in request.headers else handle
-        result = await anyio.to_thread.run_sync(chosen, await body_of(request), limiter=threads)
-        return json_response(result, 202 if writes else 200)
+        body = await body_of(request)
+        result = await anyio.to_thread.run_sync(handle, request, body, limiter=threads)
+        return json_response(result, status)
 
     return Route(f"/v1/{name}", endpoint, methods=["POST"])
 
@@ -122,12 +146,11 @@ async def _failure(request: Request, error: Exception) -> Response:
             return json_response(
                 {"reason": error.reason, "error": error.detail}, _STATUS[error.reason]
             )
+        case ReadOnlyError():
+            error = HTTPException(403, str(error))
         case UnavailableError():
             error = HTTPException(503, str(error), {"Retry-After": "5"})
         case ClientDisconnect():
             error = HTTPException(400, "the connection closed in mid-message")
     assert isinstance(error, HTTPException)
-    reason = re.sub(r"\W", "_", HTTPStatus(error.status_code).phrase.lower())
-    response = json_response({"reason": reason, "error": error.detail}, error.status_code)
-    response.headers.update(error.headers or {})
-    return response
+    return refusal(error)

@@ -41,21 +41,17 @@ def routes(watch: Watch | None, health: Callable[[], dict[str, Any]]) -> list[Ro
         body = msgspec.json.encode({"health": health(), **figures})
         return Response(body, headers=_HEADERS, media_type="application/json")
 
-    assets = [file for file in _STATIC.iterdir() if file.suffix in _MEDIA_TYPES]
+    assets = [file.name for file in _STATIC.iterdir() if file.suffix in _MEDIA_TYPES]
     return [
-        _asset("/", _STATIC / "index.html"),
-        *(_asset(f"/static/{file.name}", file) for file in assets),
+        asset("/", "index.html"),
+        *(asset(f"/static/{name}", name) for name in assets),
         Route("/v1/status", status),
     ]
 
 
-def overlay() -> Response:
-    """Return a feed's overlay. Its address may hold the token, which must not be passed on."""
-    headers = {**_HEADERS, "Referrer-Policy": "no-referrer"}
-    return Response((_STATIC / "overlay.html").read_bytes(), 200, headers, "text/html")
-
-
-def _asset(path: str, file: Path) -> Route:
+def asset(path: str, name: str) -> Route:
+    """Return a route that serves one of the static files."""
+    file = _STATIC / name
     body = file.read_bytes()
 
     async def serve(_: Request) -> Response:

@@ -13,7 +13,6 @@ _logger = logging.getLogger(__name__)
 _QUIET_SECONDS = 15  # after which a comment keeps proxies from hanging up
 _HEADERS = [
     (b"content-type", b"text/event-stream; charset=utf-8"),
-    (b"cache-control", b"no-store"),
     (b"x-content-type-options", b"nosniff"),
     (b"x-accel-buffering", b"no"),  # for nginx
 ]

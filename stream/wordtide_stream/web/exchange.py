@@ -1,9 +1,12 @@
 """The steps that every route shares: taking a body, asking an endpoint, and replying."""
 
+import re
 from collections.abc import Callable
+from http import HTTPStatus
 from typing import Any
 
 import msgspec
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
@@ -34,3 +37,10 @@ def ask(endpoint: Endpoint, answerer: Answerer, read: Callable[[bytes], Any], bo
 def json_response(content: object, status: int = 200) -> Response:
     headers = {"X-Content-Type-Options": "nosniff"}
     return Response(msgspec.json.encode(content), status, headers, "application/json")
+
+
+def refusal(error: HTTPException) -> Response:
+    reason = re.sub(r"\W", "_", HTTPStatus(error.status_code).phrase.lower())
+    response = json_response({"reason": reason, "error": error.detail}, error.status_code)
+    response.headers.update(error.headers or {})
+    return response

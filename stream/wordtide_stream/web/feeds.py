@@ -21,13 +21,12 @@ from wordtide_stream.core.rejection import Reason, RejectedError
 from wordtide_stream.replica import caption
 from wordtide_stream.replica.answerer import Answerer
 from wordtide_stream.replica.endpoints import CAPTION
-from wordtide_stream.web import dashboard, guard
+from wordtide_stream.web import dashboard
 from wordtide_stream.web.events import EventStream
 from wordtide_stream.web.exchange import ask, body_of, json_response
 
 _FEED = "/v1/feeds/{feed}"
 _THREADS = 32  # so that a few long messages leave other feeds a thread
-_PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
 
 class _Places:
@@ -49,8 +48,8 @@ class _Places:
 
 
 class FeedRoutes:
-    def __init__(self, answerer: Answerer, token: str | None) -> None:
-        self._answerer, self._token = answerer, token
+    def __init__(self, answerer: Answerer) -> None:
+        self._answerer = answerer
         self._threads = anyio.CapacityLimiter(_THREADS)
         self._readers = _Places("event streams", limits.READERS)
         self._websockets = _Places("WebSockets", limits.WEBSOCKETS)
@@ -62,20 +61,14 @@ class FeedRoutes:
             Route("/v1/feeds", self._list),
             Route(f"{_FEED}/events", self._events),
             Route(f"{_FEED}/captions.vtt", self._track),
-            Route("/feeds/{feed}", self._overlay),
+            dashboard.asset("/feeds/{feed}", "overlay.html"),
         ]
-
-    def _admit(self, connection: HTTPConnection) -> Envelope:
-        """Captions may be under embargo, so reading is guarded just as writing is."""
-        guard.check_origin(connection, self._token)
-        guard.check_token(connection, self._token, in_query=True)
-        return Envelope(connection.path_params.get("feed"), connection.query_params)
 
     async def _run(self, work: Callable[..., Any], *arguments: object) -> Any:
         return await anyio.to_thread.run_sync(work, *arguments, limiter=self._threads)
 
     async def _post(self, request: Request) -> Response:
-        read = partial(caption.read, envelope=self._admit(request))
+        read = partial(caption.read, envelope=_envelope(request))
         body = await body_of(request)
         return json_response(await self._run(ask, CAPTION, self._answerer, read, body))
 
@@ -114,7 +107,7 @@ class FeedRoutes:
                 owed.clear()
                 await send(caption.collect, self._answerer, envelope.feed)
 
-        envelope = self._admit(socket)._replace(wake=wake)
+        envelope = _envelope(socket)._replace(wake=wake)
         if lang := caption.read(b"", envelope).options.lang:  # bad options fail the handshake
             await self._run(self._answerer.models.restorer, lang)
         with self._websockets.take():
@@ -127,7 +120,6 @@ class FeedRoutes:
                 tasks.cancel_scope.cancel()
 
     async def _events(self, request: Request) -> Callable[[Scope, Receive, Send], Awaitable[None]]:
-        self._admit(request)
         joined = partial(self._answerer.on_air.audience.joined, request.path_params["feed"])
 
         async def respond(scope: Scope, receive: Receive, send: Send) -> None:
@@ -138,15 +130,13 @@ class FeedRoutes:
         return respond
 
     def _track(self, request: Request) -> Response:
-        self._admit(request)
         feed = self._answerer.on_air.feeds.get(request.path_params["feed"])
         track = feed.track() if feed else WEBVTT_HEADER  # a player may come before the speech
-        return Response(track, headers=_PRIVATE, media_type="text/vtt")
+        return Response(track, 200, {"X-Content-Type-Options": "nosniff"}, "text/vtt")
 
-    def _list(self, request: Request) -> Response:
-        self._admit(request)
+    def _list(self, _: Request) -> Response:
         return json_response({"feeds": self._answerer.on_air.describe()})
 
-    def _overlay(self, request: Request) -> Response:
-        self._admit(request)
-        return dashboard.overlay()
+
+def _envelope(connection: HTTPConnection) -> Envelope:
+    return Envelope(connection.path_params["feed"], connection.query_params)

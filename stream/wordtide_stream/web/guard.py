@@ -1,11 +1,122 @@
-"""Decides who may post or read a feed: keeps web pages out, and with a token, strangers too."""
+"""Decides who may use each route. Every request and WebSocket passes here before it is routed."""
 
+import hashlib
 import hmac
 import ipaddress
+from enum import IntEnum
 from urllib.parse import urlsplit
 
+from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
+from starlette.routing import compile_path
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from wordtide import WordtideError
+from wordtide_stream.web.exchange import refusal
+
+
+class Access(IntEnum):
+    """What a caller holds, or a route needs. Each level includes those below it."""
+
+    OPEN = 0
+    READ = 1
+    FULL = 2
+
+
+# Any route that is not listed here needs the full token, and so does every WebSocket.
+_NEEDS = {
+    ("GET", "/"): Access.OPEN,
+    ("GET", "/static/{file}"): Access.OPEN,
+    ("GET", "/healthz"): Access.OPEN,
+    ("GET", "/readyz"): Access.OPEN,
+    ("GET", "/metrics"): Access.OPEN,
+    ("GET", "/openapi.json"): Access.READ,
+    ("GET", "/feeds/{feed}"): Access.READ,
+    ("GET", "/v1/feeds"): Access.READ,
+    ("GET", "/v1/feeds/{feed}/events"): Access.READ,
+    ("GET", "/v1/feeds/{feed}/captions.vtt"): Access.READ,
+    ("GET", "/v1/read-token"): Access.READ,
+    ("GET", "/v1/sources"): Access.READ,
+    ("GET", "/v1/status"): Access.READ,
+    ("POST", "/v1/truecase"): Access.READ,
+    ("POST", "/v1/choose"): Access.READ,
+    ("POST", "/v1/rewrite"): Access.READ,
+    ("POST", "/v1/explain"): Access.READ,
+}
+_PATTERNS = [(method, compile_path(path)[0], need) for (method, path), need in _NEEDS.items()]
+
+
+class ReadOnlyError(WordtideError):
+    """A request with the read-only token would have changed something."""
+
+    def __init__(self) -> None:
+        super().__init__("the read-only token may not do this: send the full token")
+
+
+class Tokens:
+    """The full token, and the read-only one, which is derived from it unless it is given."""
+
+    def __init__(self, full: str, read: str | None = None) -> None:
+        self._full = full
+        # The derived token is the same on every replica and after a restart. The hash is a slow
+        # one, so that an overlay's address is of little help in guessing the full token.
+        self.read = read or (
+            hashlib.scrypt(full.encode(), salt=b"wordtide read", n=2**14, r=8, p=1, dklen=16).hex()
+        )
+
+    def grant(self, given: bytes) -> Access:
+        if hmac.compare_digest(given, self._full.encode()):
+            return Access.FULL
+        return Access.READ if hmac.compare_digest(given, self.read.encode()) else Access.OPEN
+
+
+class Guard:
+    """Refuses a caller who lacks what the route needs. A route finds the `Access` in `auth`."""
+
+    def __init__(self, app: ASGIApp, tokens: Tokens | None) -> None:
+        self._app, self._tokens = app, tokens
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        needed = needs(scope.get("method"), scope["path"])
+
+        async def send_privately(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers["Referrer-Policy"] = "strict-origin"  # since an address may hold a token
+                if needed > Access.OPEN:
+                    headers["Cache-Control"] = "no-store"
+            await send(message)
+
+        answer = self._app
+        try:
+            scope["auth"] = self._admit(HTTPConnection(scope), needed)
+        except HTTPException as error:
+            answer = refusal(error)
+        await answer(scope, receive, send_privately)
+
+    def _admit(self, caller: HTTPConnection, needed: Access) -> Access:
+        host, origin = caller.headers.get("host", ""), caller.headers.get("origin")
+        # A site can point its own name at 127.0.0.1, which makes its pages the same origin. A
+        # browser always names a host, so a health checker that names none is let in.
+        if not self._tokens and host and not is_loopback(_hostname(host)):
+            raise HTTPException(403, "without --token, call this service localhost or 127.0.0.1")
+        if needed > Access.OPEN and origin and origin.lower().partition("://")[2] != host.lower():
+            raise HTTPException(403, "a web page from another origin may not do this")
+        held = max(map(self._tokens.grant, _offered(caller))) if self._tokens else Access.FULL
+        if held >= needed:
+            return held
+        if held is Access.READ:
+            raise HTTPException(403, str(ReadOnlyError()))
+        advice = "send the header `Authorization: Bearer TOKEN`, or add `?token=TOKEN`"
+        raise HTTPException(401, advice, {"WWW-Authenticate": "Bearer"})
+
+
+def needs(method: str | None, path: str) -> Access:
+    """Return the access that a request needs. A WebSocket has no method."""
+    method = "GET" if method == "HEAD" else method
+    listed = (need for verb, pattern, need in _PATTERNS if verb == method and pattern.match(path))
+    return next(listed, Access.FULL)
 
 
 def is_loopback(host: str) -> bool:
@@ -15,26 +126,11 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
-def check_origin(request: HTTPConnection, token: str | None) -> None:
-    """Refuse a post that a page from another site has made a visitor's browser send."""
-    host, origin = request.headers.get("host", ""), request.headers.get("origin")
-    if origin is not None and origin.lower().partition("://")[2] != host.lower():
-        raise HTTPException(403, "a web page from another origin may not do this")
-    # A site can also point its own name at 127.0.0.1, which makes its pages the same origin.
-    if token is None and not is_loopback(_hostname(host)):
-        raise HTTPException(403, "without --token, call this service localhost or 127.0.0.1")
-
-
-def check_token(request: HTTPConnection, token: str | None, *, in_query: bool = False) -> None:
-    """`in_query` is for what a browser opens, since there it can send no header."""
-    scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
-    given = [bearer.encode("latin-1")] if scheme.lower() == "bearer" else []
-    advice = "send the header `Authorization: Bearer TOKEN`"
-    if in_query:
-        given += [each.encode() for each in request.query_params.getlist("token")[:1]]
-        advice += ", or add `?token=TOKEN`"
-    if token is not None and not any(hmac.compare_digest(each, token.encode()) for each in given):
-        raise HTTPException(401, advice, {"WWW-Authenticate": "Bearer"})
+def _offered(caller: HTTPConnection) -> list[bytes]:
+    """Return the tokens in the header and in the query, which is all that a link can carry."""
+    scheme, _, bearer = caller.headers.get("authorization", "").partition(" ")
+    in_header = bearer if scheme.lower() == "bearer" else ""
+    return [in_header.encode("latin-1"), caller.query_params.get("token", "").encode()]
 
 
 def _hostname(host: str) -> str:

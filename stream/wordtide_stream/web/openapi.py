@@ -10,6 +10,7 @@ from wordtide_stream.core.feed_messages import FeedOptions, FeedResult
 from wordtide_stream.core.messages import Receipt
 from wordtide_stream.core.source_messages import ExplainRequest, ExplainResult
 from wordtide_stream.replica.endpoints import CAPTION, ENDPOINTS, INPUTS
+from wordtide_stream.web.guard import Access, needs
 
 _POSTS: dict[str, tuple[str, type, tuple[type, ...]]] = {
     **{each.name: (each.summary, each.message, (Receipt,)) for each in INPUTS},
@@ -20,18 +21,26 @@ _GETS = {
     "/": ("The dashboard", "text/html"),
     "/v1/status": ("What the dashboard shows; its fields may change", "application/json"),
     "/v1/sources": ("Where pages come from. Takes `limit` and `order`", "application/json"),
+    "/v1/read-token": ("The read-only token, or null if no token is set", "application/json"),
     "/metrics": ("Metrics for Prometheus", "text/plain"),
     "/healthz": ("Whether the process is alive", "application/json"),
     "/readyz": ("Whether every part is working: 503 if not", "application/json"),
     "/openapi.json": ("This document", "application/json"),
-}
-_FEED_GETS = {
     "/v1/feeds": ("The open caption feeds", "application/json"),
     "/v1/feeds/{feed}/events": ("A feed's results from now on", "text/event-stream"),
     "/v1/feeds/{feed}/captions.vtt": ("A feed's cues so far", "text/vtt"),
     "/feeds/{feed}": ("A feed's overlay, for a browser source", "text/html"),
 }
-_GUARDED: list[dict[str, list[str]]] = [{"token": []}, {}]
+# The empty requirement is for a service that has no token.
+_SECURITY: dict[Access, list[dict[str, list[str]]]] = {
+    Access.OPEN: [],
+    Access.READ: [{"token": []}, {"readToken": []}, {}],
+    Access.FULL: [{"token": []}, {}],
+}
+_SCHEMES = {
+    "token": "The full token, which may also be sent as `?token=`",
+    "readToken": "The read-only token, sent likewise. A truecase request may not name a `feed`",
+}
 
 
 class Failure(msgspec.Struct):
@@ -59,7 +68,6 @@ def document() -> dict[str, Any]:
             "post": {
                 "operationId": name,
                 "summary": summary,
-                "security": _GUARDED if writes else [],
                 "requestBody": {"required": True, **body("The message", request)},
                 "responses": {
                     "202" if writes else "200": body("Stored" if writes else "The result", *result),
@@ -72,7 +80,6 @@ def document() -> dict[str, Any]:
         "post": {
             "operationId": CAPTION.name,
             "summary": f"{CAPTION.summary}. A WebSocket here does the same for each message",
-            "security": _GUARDED,
             "parameters": [{"name": name, "in": "query", "schema": of} for name, of in options],
             "requestBody": {
                 "required": True,
@@ -84,21 +91,24 @@ def document() -> dict[str, Any]:
             },
         }
     }
-    for path, (summary, media) in (_GETS | _FEED_GETS).items():
+    for path, (summary, media) in _GETS.items():
         response = {"description": summary, "content": {media: {}}}
         paths[path] = {"get": {"summary": summary, "responses": {"default": response}}}
-        if path in _FEED_GETS:
-            paths[path]["get"]["security"] = _GUARDED
     feed = {"name": "feed", "in": "path", "required": True, "schema": {"type": "string"}}
     for path, operations in paths.items():
-        for operation in operations.values() if "{feed}" in path else ():
-            operation["parameters"] = [feed, *operation.get("parameters", ())]
+        for method, operation in operations.items():
+            operation["security"] = _SECURITY[needs(method.upper(), path)]
+            if "{feed}" in path:
+                operation["parameters"] = [feed, *operation.get("parameters", ())]
     return {
         "openapi": "3.1.0",
         "info": {"title": "wordtide", "version": version("wordtide")},
         "paths": paths,
         "components": {
             "schemas": schemas,
-            "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+            "securitySchemes": {
+                name: {"type": "http", "scheme": "bearer", "description": description}
+                for name, description in _SCHEMES.items()
+            },
         },
     }

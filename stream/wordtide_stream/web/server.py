@@ -38,6 +38,7 @@ class WebServer(Worker):
                 ws_per_message_deflate=False,
                 lifespan="off",
                 log_config=None,
+                log_level="warning",  # or it logs each WebSocket's address, with any token in it
                 access_log=False,
                 server_header=False,
                 timeout_keep_alive=limits.KEEP_ALIVE_SECONDS,

@@ -17,7 +17,7 @@ from websockets.exceptions import ConnectionClosedError, InvalidStatus
 from websockets.sync.client import connect
 
 from browser import chromium
-from harness import PATIENCE, Server, eventually
+from harness import PATIENCE, Server, environment, eventually
 from wordtide_stream.core import limits
 
 TOKEN = {"Authorization": "Bearer secret"}
@@ -95,7 +95,7 @@ def test_posts_events_and_the_track_tell_one_story(server):
     track = server.request("/v1/feeds/story/captions.vtt", headers=TOKEN)[1]
     assert re.fullmatch(rf"WEBVTT\n\n00:00:00.000 --> \S+\n{transcript}\n\n", track)
 
-    document = json.loads(server.request("/openapi.json")[1])
+    document = json.loads(server.request("/openapi.json", headers=TOKEN)[1])
     described = document["paths"]["/v1/feeds/{feed}"]["post"]["responses"]["200"]
     schema = described["content"]["application/json"]["schema"]
     Draft202012Validator({**schema, "components": document["components"]}).validate(results[-1])
@@ -173,13 +173,6 @@ def test_a_websocket_outlives_a_bad_message_but_not_a_huge_one(server):
 
 
 @pytest.mark.parametrize(
-    "path", ["/v1/feeds", "/v1/feeds/a/events", "/v1/feeds/a/captions.vtt", "/feeds/a"]
-)
-def test_reading_needs_the_token(server, path):
-    assert server.request(path)[0] == server.request(f"{path}?token=s%C3%A9cret")[0] == 401
-
-
-@pytest.mark.parametrize(
     ("feed", "headers", "status"),
     [
         ("a", {}, 401),
@@ -225,7 +218,8 @@ def open_overlay(page, url):
 
 
 def through(stdin, *command):
-    return subprocess.run(command, input=stdin, stdout=subprocess.PIPE, check=True).stdout
+    env = environment(WORDTIDE_TOKEN="secret")
+    return subprocess.check_output(command, input=stdin, env=env)
 
 
 def test_speech_goes_through_a_real_recogniser_to_the_overlay(server, page):
@@ -238,7 +232,7 @@ def test_speech_goes_through_a_real_recogniser_to_the_overlay(server, page):
     assert messages.count(b'"final": false') > 10
 
     open_overlay(page, f"{server.url}/feeds/studio?token=secret&clear=600&lines=9")
-    url = f"ws{server.url.removeprefix('http')}/v1/feeds/studio?lang=en&token=secret&silence=60"
+    url = f"ws{server.url.removeprefix('http')}/v1/feeds/studio?lang=en&silence=60"
     transcript = through(messages, sys.executable, EXAMPLES / "relay.py", url).decode().strip()
     assert re.fullmatch(r"[A-Z].* news from New York\.", transcript)
     eventually(lambda: " ".join(page.each("#captions p")) == transcript, "the transcript to show")
@@ -252,11 +246,12 @@ def test_speech_goes_through_a_real_recogniser_to_the_overlay(server, page):
 
 def test_the_dashboard_leads_to_the_overlay_where_text_stays_text(server, page):
     earlier = say(server, "%3Cb%3Ex%3F", MARKUP)["committed"]
-    page.open(server.url)
-    page.wait_for("#feeds", "needs the service's token")
-    page.type("#feeds-token", "secret")
+    page.visit(server.url)
+    page.wait_for("#lock", "needs its token")
+    page.type("#token", "secret\n")
     page.wait_for("#feeds b", "<b>x?")
     (overlay,) = page.each("#feeds a[href^='feeds/%3Cb']", "node.href")
+    assert "secret" not in overlay
     assert not page.each("#feeds img, #feeds b b")
 
     open_overlay(page, f"{overlay}&clear=600")

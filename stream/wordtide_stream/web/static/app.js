@@ -1,5 +1,6 @@
 // Polls the service, and shows its health and the chosen language.
 
+import { request } from "./access.js";
 import { ago, byId, count, fact, html, languageName, percent, show } from "./dom.js";
 import { showLanguage } from "./panels.js";
 import { showSources } from "./sources.js";
@@ -21,7 +22,7 @@ let heardAt = null;
 let chosen = location.hash.slice(1);
 
 async function poll() {
-  const fresh = await fetch("v1/status", { signal: AbortSignal.timeout(PATIENCE_MS) })
+  const fresh = await request("v1/status", { patience: PATIENCE_MS })
     .then((response) => (response.ok ? response.json() : null))
     .catch(() => null);
   // A hidden tab is given no frames, and so asks for nothing.

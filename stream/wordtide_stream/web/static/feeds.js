@@ -1,5 +1,6 @@
-// Lists the live caption feeds, with links to each. With a token set, reading them needs it.
+// Lists the live caption feeds, with links to each.
 
+import { refreshLinks, request } from "./access.js";
 import { ago, byId, counted, empty, html, languageName, show } from "./dom.js";
 
 const POLL_MS = 2000;
@@ -7,11 +8,9 @@ const PATIENCE_MS = 10_000;
 const MOST = 50;
 const LIVE_SECONDS = 10;
 
-let token = "";
-
-function row({ feed, lang, glossary, idle_seconds, readers, latest }) {
+function row({ feed, lang, glossary, idle_seconds, readers, latest }, query) {
   const name = encodeURIComponent(feed);
-  const link = (text, path) => html("a", { href: path + (token && `?${new URLSearchParams({ token })}`) }, text);
+  const link = (text, path) => html("a", { href: path + query }, text);
   const facts = [
     languageName(lang),
     glossary && `glossary ${glossary}`,
@@ -26,13 +25,13 @@ function row({ feed, lang, glossary, idle_seconds, readers, latest }) {
 }
 
 async function refresh() {
-  const response = await fetch(`v1/feeds?${new URLSearchParams({ token })}`, { signal: AbortSignal.timeout(PATIENCE_MS) });
+  const query = await refreshLinks({ patience: PATIENCE_MS });
+  const response = await request("v1/feeds", { patience: PATIENCE_MS });
   const { feeds, error } = await response.json();
   byId("feeds-card").hidden = response.status === 404; // a process that only ingests
-  byId("feeds-lock").hidden = response.status !== 401;
-  if (!feeds) return show("feeds", empty(response.status === 401 ? "Reading feeds needs the service's token." : error));
+  if (!feeds) return show("feeds", empty(error));
   if (!feeds.length) return show("feeds", empty("None. Send a recogniser's messages to /v1/feeds/NAME, by POST or WebSocket."));
-  show("feeds", html("ul", { class: "events" }, ...feeds.slice(0, MOST).toSorted((a, b) => a.feed.localeCompare(b.feed)).map(row)),
+  show("feeds", html("ul", { class: "events" }, ...feeds.slice(0, MOST).toSorted((a, b) => a.feed.localeCompare(b.feed)).map((feed) => row(feed, query))),
     feeds.length > MOST && empty(`And ${counted(feeds.length - MOST, "other")}, idle for longer.`));
 }
 
@@ -41,5 +40,4 @@ async function poll() {
   setTimeout(() => requestAnimationFrame(poll), POLL_MS);
 }
 
-byId("feeds-token").addEventListener("input", ({ target }) => (token = target.value));
 poll();

@@ -1,5 +1,6 @@
 // Where pages come from, and why a word has its case.
 
+import { request } from "./access.js";
 import { byId, count, counted, empty, html, percent, show } from "./dom.js";
 
 const ROWS = 10;
@@ -10,7 +11,7 @@ const REASONS = {
   guessed: "was guessed from its form and its neighbours",
 };
 
-const get = (route, options) => fetch(route, options)
+const get = (route, options) => request(route, options)
   .then((response) => response.json())
   .catch(() => ({ error: "The service did not answer." }));
 

@@ -1,5 +1,6 @@
 // The two boxes that ask the models as one types.
 
+import { request } from "./access.js";
 import { byId, decimal, fact, html, languageName, percent, show } from "./dom.js";
 import { dropEdits, showEdits } from "./edits.js";
 import { showWhy } from "./sources.js";
@@ -23,7 +24,7 @@ export function connect(box, route, fields, showResult, showProblem) {
     const text = box.value;
     if (!text.trim()) return showProblem((shown = null));
     const body = JSON.stringify({ text, ...fields() });
-    const answer = await fetch(route, { method: "POST", headers: HEADERS, body })
+    const answer = await request(route, { method: "POST", headers: HEADERS, body })
       .then((response) => response.json())
       .catch(() => ({ error: "The service did not answer." }));
     const gist = JSON.stringify([text, { ...answer, model: null }]);
