@@ -15,10 +15,11 @@ from kafka.admin import ConfigResource, ConfigResourceType
 
 from wordtide import WordtideError
 from wordtide_stream.core.rejection import Reason, RejectedError, UnavailableError
+from wordtide_stream.kafka import creating
 from wordtide_stream.kafka.connecting import UnreachableError, connect
 from wordtide_stream.kafka.mending import broker_version
 from wordtide_stream.kafka.settings import KafkaSettings
-from wordtide_stream.kafka.topics import TOPIC_BYTES, TOPICS, Topic, layout, with_crawlers
+from wordtide_stream.kafka.topics import TOPIC_BYTES, TOPICS, Topic, with_crawlers
 
 DELIVERY_SECONDS = 15.0
 """How long a write may take before it counts as failed."""
@@ -132,10 +133,12 @@ class Cluster:
         found = _describe(admin, list(names))
         # A log that goes while we run stays gone: an empty one in its place would hide the loss.
         wanted = [name for name in names if names[name] != "log" or not self.topics]
-        if missing := [name for name in wanted if name not in found]:
-            _create(
-                admin, {name: layout(names[name], self.settings, len(brokers)) for name in missing}
-            )
+        if missing := {name: names[name] for name in wanted if name not in found}:
+            if "log" in missing.values() and not self.settings.replication_factor:
+                creating.require_all_brokers(admin, brokers)
+            if created := creating.create(admin, missing, self.settings, len(brokers)):
+                _logger.info("created the topics %s", ", ".join(created))
+            admin.wait_for_topics(missing)
             found = _describe(admin, list(names))
         resources = [ConfigResource(ConfigResourceType.TOPIC, name) for name in found]
         configs = admin.describe_configs(resources, config_filter="all")["topic"]
@@ -211,17 +214,3 @@ def _describe(admin: KafkaAdminClient, names: list[str]) -> dict[str, dict[str, 
         if topic["error_code"] == errors.TopicAuthorizationFailedError.errno:
             raise errors.TopicAuthorizationFailedError(topic["name"])
     return {topic["name"]: topic for topic in described if topic["partitions"]}
-
-
-def _create(admin: KafkaAdminClient, layouts: dict[str, dict[str, Any]]) -> None:
-    created = []
-    for outcome in admin.create_topics(layouts, raise_errors=False)["topics"]:
-        error = errors.for_code(outcome["error_code"])
-        if error is errors.NoError:
-            created.append(outcome["name"])
-        elif error is not errors.TopicAlreadyExistsError:
-            kind = UnavailableError if issubclass(error, errors.RetriableError) else WordtideError
-            raise kind(f"cannot create the topic {outcome['name']}: {outcome['error_message']}")
-    if created:
-        _logger.info("created the topics %s", ", ".join(created))
-    admin.wait_for_topics(layouts)

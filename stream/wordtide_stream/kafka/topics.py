@@ -16,10 +16,13 @@ TOPICS = (*SHARED_OUT, "log", "feedback", "drift", "rejected")
 TOPIC_BYTES = limits.MESSAGE_BYTES + 2**20
 """Room for a rejected message and its reason."""
 
-_COPIES = 3
+COPIES = 3
+"""How many copies a topic should have, where there are brokers for them."""
+
 _DAY_MS = 86_400_000
 _OFFSETS_DAYS = 7  # for which a stock broker remembers where a group without members had got to
 _FRAMING_BYTES = 256  # more than Kafka adds to a message
+_STOCK_BYTES = 2**20  # the limit that is assumed of a broker that states none
 
 
 def with_crawlers(topics: Iterable[str], settings: KafkaSettings) -> list[str]:
@@ -36,22 +39,31 @@ def kind_of(topic: str) -> str:
     return topic.partition(":")[0]
 
 
+def given_configs(topic: str, settings: KafkaSettings) -> dict[str, str]:
+    """Return the settings that the user chose for a new topic."""
+    quorum = settings.min_insync_replicas
+    return {
+        **({"min.insync.replicas": str(quorum)} if quorum else {}),
+        **settings.topic_configs.get("", {}),
+        **settings.topic_configs.get(kind_of(topic), {}),
+    }
+
+
 def layout(topic: str, settings: KafkaSettings, brokers: int) -> dict[str, Any]:
     """Return how to create a topic. Nothing that matters is left to the broker's defaults."""
     topic = kind_of(topic)
-    copies = settings.replication_factor or min(brokers, _COPIES)
+    copies = settings.replication_factor or min(brokers, COPIES)
     if (settings.min_insync_replicas or 1) > copies:
         raise WordtideError(f"--min-insync-replicas is more than the {copies} copies of a topic")
     days = settings.log_retention_days if topic == "log" else settings.retention_days
     configs = {
         "cleanup.policy": "delete",
         "max.message.bytes": str(TOPIC_BYTES),
-        "min.insync.replicas": str(settings.min_insync_replicas or max(copies - 1, 1)),
+        "min.insync.replicas": str(max(copies - 1, 1)),
         "retention.bytes": "-1",
         "retention.ms": str(round(days * _DAY_MS)),
         "segment.ms": str(_DAY_MS // 2),  # a message outlives its retention by up to this
-        **settings.topic_configs.get("", {}),
-        **settings.topic_configs.get(topic, {}),
+        **given_configs(topic, settings),
     }
     partitions = settings.partitions if topic in SHARED_OUT else 1
     return {"num_partitions": partitions, "replication_factor": copies, "configs": configs}
@@ -59,7 +71,10 @@ def layout(topic: str, settings: KafkaSettings, brokers: int) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class Topic:
-    """An existing topic, as the brokers last described it."""
+    """An existing topic, as the brokers last described it.
+
+    Not every broker has all of Apache Kafka's settings, and one that is absent is never a risk.
+    """
 
     short_name: str
     name: str
@@ -69,13 +84,14 @@ class Topic:
     @classmethod
     def described(cls, topic: str, metadata: dict[str, Any], configs: dict[str, Any]) -> Self:
         copies = min(len(partition["replica_nodes"]) for partition in metadata["partitions"])
-        values = {key: config["value"] for key, config in configs.items()}
+        values = {key: config["value"] for key, config in configs.items() if config["value"]}
         return cls(topic, metadata["name"], copies, values)
 
     @property
     def capacity(self) -> int:
         """The most bytes in a message."""
-        return max(min(int(self.configs["max.message.bytes"]), TOPIC_BYTES) - _FRAMING_BYTES, 0)
+        limit = int(self.configs.get("max.message.bytes", _STOCK_BYTES))
+        return max(min(limit, TOPIC_BYTES) - _FRAMING_BYTES, 0)
 
     @property
     def compacted(self) -> bool:
@@ -98,9 +114,9 @@ class Topic:
 
     def risks(self, brokers: int) -> Iterator[str]:
         """Yield what is unsafe about it."""
-        if self.copies < min(brokers, _COPIES):
-            yield f"fewer copies than the {min(brokers, _COPIES)} that there are brokers for"
-        if self.copies >= _COPIES and self.quorum < 2:
+        if self.copies < min(brokers, COPIES):
+            yield f"fewer copies than the {min(brokers, COPIES)} that there are brokers for"
+        if self.copies >= COPIES and self.configs.get("min.insync.replicas") == "1":
             yield "min.insync.replicas is 1, so an acknowledged write can be lost with one broker"
         if 1 < self.copies <= self.quorum:
             yield "min.insync.replicas leaves no copy to spare, so losing a broker stops writes"
@@ -108,17 +124,19 @@ class Topic:
             yield "unclean.leader.election.enable lets acknowledged writes be lost"
         if self.compacted:
             yield "cleanup.policy is compact, so only the last message with each key is kept"
-        if self.short_name == "log" and self._days("retention.ms") < 1:
+        if self.short_name == "log" and self._days("retention.ms", absent=math.inf) < 1:
             yield "retention.ms is under a day, so a replica that is down for longer cannot go on"
         if self.short_name == "log" and self.configs.get("retention.bytes", "-1") != "-1":
             yield "retention.bytes may drop records that a replica or a backup still needs"
-        kept = self._days("retention.ms") + self._days("segment.ms")
+        kept = self._days("retention.ms", absent=0) + self._days("segment.ms", absent=0)
         if kind_of(self.short_name) in (each.name for each in INPUTS) and kept > _OFFSETS_DAYS:
             yield (
                 f"messages can outlast the {_OFFSETS_DAYS} days of Kafka's usual "
                 "offsets.retention.minutes, and would be read again if no ingest ran for that long"
             )
 
-    def _days(self, key: str) -> float:
-        milliseconds = int(self.configs.get(key, -1))
+    def _days(self, key: str, absent: float) -> float:
+        if key not in self.configs:
+            return absent
+        milliseconds = int(self.configs[key])
         return math.inf if milliseconds < 0 else milliseconds / _DAY_MS
