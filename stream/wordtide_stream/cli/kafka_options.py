@@ -1,14 +1,17 @@
 """The options of the commands that can talk to Kafka."""
 
 import functools
+import logging
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
+from urllib.parse import urlsplit
 
 import click
 
 from wordtide_stream.cli.options import combined, setting
-from wordtide_stream.kafka.settings import KafkaSettings
+from wordtide_stream.kafka.settings import KafkaSettings, OAuthClient
 
 _FILE = click.Path(exists=True, dir_okay=False)
 _DAYS = click.FloatRange(0, 36_500, min_open=True)
@@ -20,7 +23,18 @@ _OF_NEW_TOPICS = (
     "topic_configs",
 )
 _PROTOCOLS = ["PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"]
-_MECHANISMS = ["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"]
+_SECRET = {"help": "Use the variable: others can see a flag."}
+# Each mechanism has the flags that it needs, and those that it may be given.
+_MECHANISMS: dict[str, tuple[list[str], list[str]]] = {
+    "PLAIN": (["username", "password"], []),
+    "SCRAM-SHA-256": (["username", "password"], []),
+    "SCRAM-SHA-512": (["username", "password"], []),
+    "OAUTHBEARER": (
+        ["oauth-url", "oauth-client-id", "oauth-client-secret"],
+        ["oauth-scope", "oauth-extension"],
+    ),
+    "AWS_MSK_IAM": ([], []),
+}
 
 
 def _check(pattern: str, expected: str) -> Callable[[Any, Any, str | None], str | None]:
@@ -48,16 +62,57 @@ def _topic_configs(
     return configs
 
 
-_BY_KAFKA_PYTHON_NAME: dict[str, tuple[str, dict[str, Any]]] = {
-    "client_id": ("client-id", {"help": "Our name in the brokers' logs and quotas."}),
-    "security_protocol": ("protocol", {"type": click.Choice(_PROTOCOLS, case_sensitive=False)}),
-    "ssl_cafile": ("ca-file", {"type": _FILE, "help": "Certificates to trust."}),
-    "ssl_certfile": ("cert-file", {"type": _FILE, "help": "Our certificate."}),
-    "ssl_keyfile": ("key-file", {"type": _FILE, "help": "Its key."}),
-    "ssl_password": ("key-password", {"help": "Use the variable: others can see a flag."}),
-    "sasl_mechanism": ("mechanism", {"type": click.Choice(_MECHANISMS, case_sensitive=False)}),
-    "sasl_plain_username": ("username", {}),
-    "sasl_plain_password": ("password", {"help": "Use the variable: others can see a flag."}),
+def _token_url(_ctx: click.Context, _param: click.Parameter, value: str | None) -> str | None:
+    """Check the endpoint's URL without repeating it, since a wrong one may hold a password."""
+    host = r"([\w-]{1,63}(\.[\w-]{1,63})*\.?|\[[\da-f:]+\])"
+    with suppress(ValueError):  # urlsplit raises it for a bad port or IPv6 address.
+        if not value or (
+            re.fullmatch(rf"https?://{host}(:\d+)?([/?][!-~]*)?", value, re.ASCII | re.IGNORECASE)
+            and urlsplit(value).port != 0
+        ):
+            return value
+    raise click.BadParameter("it must be like https://login.example.com/token, with no password")
+
+
+def _extensions(
+    _ctx: click.Context, _param: click.Parameter, values: tuple[str, ...]
+) -> dict[str, str]:
+    """Read SASL extensions (RFC 7628), which other Kafka clients separate with commas."""
+    extensions = {}
+    for pair in filter(None, (pair.strip() for value in values for pair in value.split(","))):
+        if not (parts := re.fullmatch(r"(?!auth=)([A-Za-z]+)=([ -~]+)", pair)):
+            raise click.BadParameter(
+                f"{pair!r} is not like logicalCluster=lkc-123, with a name of letters but not auth"
+            )
+        extensions[parts[1]] = parts[2]
+    return extensions
+
+
+# Each flag after `--kafka-` has a name and click's attributes. The name is kafka-python's, or else
+# `oauth_` and a field of OAuthClient.
+_SECURITY: dict[str, tuple[str, dict[str, Any]]] = {
+    "client-id": ("client_id", {"help": "Our name in the brokers' logs and quotas."}),
+    "protocol": ("security_protocol", {"type": click.Choice(_PROTOCOLS, case_sensitive=False)}),
+    "ca-file": ("ssl_cafile", {"type": _FILE, "help": "Certificates to trust."}),
+    "cert-file": ("ssl_certfile", {"type": _FILE, "help": "Our certificate."}),
+    "key-file": ("ssl_keyfile", {"type": _FILE, "help": "Its key."}),
+    "key-password": ("ssl_password", _SECRET),
+    "mechanism": ("sasl_mechanism", {"type": click.Choice(_MECHANISMS, case_sensitive=False)}),
+    "username": ("sasl_plain_username", {}),
+    "password": ("sasl_plain_password", _SECRET),
+    "oauth-url": ("oauth_url", {"callback": _token_url, "help": "OAUTHBEARER's token endpoint."}),
+    "oauth-client-id": ("oauth_id", {"help": "Our name at that endpoint."}),
+    "oauth-client-secret": ("oauth_secret", _SECRET),
+    "oauth-scope": ("oauth_scope", {"help": "Scopes to ask for, with spaces between."}),
+    "oauth-extension": (
+        "oauth_extensions",
+        {
+            "metavar": "NAME=VALUE",
+            "multiple": True,
+            "callback": _extensions,
+            "help": "A SASL extension, such as Confluent's logicalCluster. Repeatable.",
+        },
+    ),
 }
 
 _options = combined(
@@ -113,7 +168,7 @@ _options = combined(
     ),
     *(
         setting(f"--kafka-{flag}", name, **attributes)
-        for name, (flag, attributes) in _BY_KAFKA_PYTHON_NAME.items()
+        for flag, (name, attributes) in _SECURITY.items()
     ),
 )
 
@@ -124,24 +179,51 @@ def kafka_options(command: Callable[..., None]) -> Callable[..., None]:
     @_options
     @functools.wraps(command)
     def gathered(kafka: str | None, topic_prefix: str, partitions: int, **others: Any) -> None:
-        given = {name: others.pop(name) for name in _BY_KAFKA_PYTHON_NAME}
-        security = {name: value for name, value in given.items() if value is not None}
-        _check_security(security)
-        new = {name: others.pop(name) for name in _OF_NEW_TOPICS}
-        settings = kafka and KafkaSettings(kafka, topic_prefix, partitions, security, **new)
+        given = {flag: value for flag in _SECURITY if (value := others.pop(_SECURITY[flag][0]))}
+        _check_security(given)
+        security = {_SECURITY[flag][0]: value for flag, value in given.items()}
+        oauth = {
+            name.removeprefix("oauth_"): security.pop(name)
+            for name in list(security)
+            if name.startswith("oauth_")
+        }
+        rest = {name: others.pop(name) for name in _OF_NEW_TOPICS}
+        rest["oauth"] = OAuthClient(**oauth) if oauth else None
+        settings = kafka and KafkaSettings(kafka, topic_prefix, partitions, security, **rest)
+        # Every command names the topics that it creates, since they betray a mistyped prefix.
+        logging.getLogger("wordtide_stream.kafka.cluster").setLevel(logging.INFO)
         command(kafka=settings or None, **others)
 
     return gathered
 
 
-def _check_security(security: dict[str, str]) -> None:
+def _check_security(given: dict[str, Any]) -> None:
     """Refuse half a set-up, which would fail obscurely or quietly connect without protection."""
-    protocol = security.get("security_protocol", "PLAINTEXT")
-    sasl = [name for name in security if name.startswith("sasl_")]
-    if len(sasl) != (3 if "SASL" in protocol else 0):
+    protocol, mechanism = given.get("protocol", "PLAINTEXT"), given.get("mechanism")
+    logins = {flag for needed, optional in _MECHANISMS.values() for flag in needed + optional}
+    if ("SASL" in protocol) != bool(mechanism) or (logins & given.keys() and not mechanism):
         raise click.UsageError(
-            "SASL needs --kafka-protocol SASL_SSL or SASL_PLAINTEXT together with "
-            "--kafka-mechanism, --kafka-username and --kafka-password"
+            "SASL needs --kafka-protocol SASL_SSL or SASL_PLAINTEXT together with --kafka-mechanism"
         )
-    if any(name.startswith("ssl_") for name in security) and "SSL" not in protocol:
+    if mechanism:
+        needed, optional = _MECHANISMS[mechanism]
+        if missing := [flag for flag in needed if flag not in given]:
+            raise click.UsageError(f"{mechanism} needs {_flags(missing)}")
+        if unused := sorted(logins.intersection(given).difference(needed, optional)):
+            raise click.UsageError(f"{mechanism} does not use {_flags(unused)}")
+    if mechanism == "AWS_MSK_IAM" and protocol != "SASL_SSL":
+        raise click.UsageError("AWS_MSK_IAM needs --kafka-protocol SASL_SSL")
+    if "SSL" not in protocol and any(_SECURITY[flag][0].startswith("ssl_") for flag in given):
         raise click.UsageError("certificates need --kafka-protocol SSL or SASL_SSL")
+    url = urlsplit(given.get("oauth-url", ""))
+    if url.scheme == "http" and protocol == "SASL_SSL":
+        from wordtide_stream.web.guard import is_loopback
+
+        if not is_loopback(url.hostname or ""):
+            raise click.UsageError(
+                "--kafka-oauth-url would send the secret unencrypted: use https with SASL_SSL"
+            )
+
+
+def _flags(flags: list[str]) -> str:
+    return " and ".join(f"--kafka-{flag}" for flag in flags)

@@ -7,7 +7,7 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer, errors
@@ -16,8 +16,11 @@ from kafka.admin import ConfigResource, ConfigResourceType
 from wordtide import WordtideError
 from wordtide_stream.core.rejection import Reason, RejectedError, UnavailableError
 from wordtide_stream.kafka import creating
-from wordtide_stream.kafka.connecting import UnreachableError, connect
-from wordtide_stream.kafka.mending import broker_version
+from wordtide_stream.kafka.connecting import LoginError, UnreachableError, connect
+from wordtide_stream.kafka.credentials import Credentials
+from wordtide_stream.kafka.iam import Keys
+from wordtide_stream.kafka.mending import Provider, broker_version
+from wordtide_stream.kafka.oauth import Tokens
 from wordtide_stream.kafka.settings import KafkaSettings
 from wordtide_stream.kafka.topics import TOPIC_BYTES, TOPICS, Topic, with_crawlers
 
@@ -58,13 +61,21 @@ class Cluster:
             "reconnect_backoff_max_ms": 1_000,
             **settings.security,
         }
+        self._credentials = _expiring_credentials(settings)
+        if self._credentials:
+            extensions = settings.oauth.extensions if settings.oauth else {}
+            self._common["sasl_oauth_token_provider"] = Provider(self._credentials, extensions)
 
     def name(self, topic: str) -> str:
         return topic.partition(":")[2] or self.settings.prefix + topic
 
     @contextmanager
     def reachable(self) -> Iterator[None]:
-        """Run a block once the topics exist, and put what goes wrong with Kafka in our terms."""
+        """Run a block once the topics exist, and put what goes wrong with Kafka in our terms.
+
+        Credentials that an open client fails to renew are no cause to stop. They may be accepted
+        on a new connection, and `_connect` raises if they are not.
+        """
         where = f"Kafka at {self.settings.servers}"
         try:
             if not self.topics:
@@ -73,7 +84,7 @@ class Cluster:
                     if not self.topics:
                         self.read_topics(admin)
             yield
-        except (errors.AuthorizationError, errors.SaslAuthenticationFailedError) as error:
+        except errors.AuthorizationError as error:
             raise WordtideError(f"{where} refused us: {error}") from error
         except errors.KafkaError as error:
             self.read_at = -math.inf  # a topic's settings may be the cause
@@ -155,6 +166,16 @@ class Cluster:
         self.topics, self.read_at = topics, time.monotonic()
 
     def _connect(self, kind: type, options: dict[str, Any]) -> Any:
+        """Fetch any credentials first, since on the IO thread a failure would lose its cause."""
+        if self._credentials:
+            self._credentials.current()
+            with suppress(LoginError):
+                return self._connect_to_any(kind, options)
+            self._credentials.discard()  # They may have been revoked or replaced before their time.
+            self._credentials.current()
+        return self._connect_to_any(kind, options)
+
+    def _connect_to_any(self, kind: type, options: dict[str, Any]) -> Any:
         """Ask one broker after another: kafka-python would spend all its time on a silent one."""
         recently = time.monotonic() - _SHUNNED_SECONDS
         known = list({*self._given, *self._discovered})  # those given may be lost for good
@@ -201,6 +222,14 @@ class Cluster:
         if warning not in self._warned:
             self._warned.add(warning)
             _logger.warning("%s", warning)
+
+
+def _expiring_credentials(settings: KafkaSettings) -> Credentials[Any] | None:
+    if settings.oauth:
+        return Tokens(settings.oauth, settings.security.get("ssl_cafile"))
+    if settings.security.get("sasl_mechanism") == "AWS_MSK_IAM":
+        return Keys(settings.servers)
+    return None
 
 
 def _address(host: str, port: int) -> str:

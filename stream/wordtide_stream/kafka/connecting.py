@@ -6,24 +6,35 @@ from typing import Any
 from kafka import errors
 from kafka.net.compat import KafkaNetClient
 
+from wordtide import WordtideError
 from wordtide_stream.core.rejection import UnavailableError
 from wordtide_stream.kafka import mending
+
+_REFUSALS = (errors.SaslAuthenticationFailedError, errors.UnsupportedSaslMechanismError)
+_TIMEOUTS = (errors.KafkaTimeoutError, errors.RequestTimedOutError)
 
 
 class UnreachableError(UnavailableError):
     """No broker answers at all."""
 
 
+class LoginError(WordtideError):
+    """A broker has refused our credentials on a new connection."""
+
+
 class _LastFailure(logging.Handler):
-    """A refused password or certificate is only logged: the caller just gets a timeout."""
+    """A refused password or certificate is only logged: the caller just gets a timeout.
+
+    The deadline may cut the last attempt short, so its failure never hides a refusal before it.
+    """
 
     cause: Exception | None = None
 
     def emit(self, record: logging.LogRecord) -> None:
         for argument in record.args or ():
-            if isinstance(argument, Exception) and not isinstance(
-                argument, errors.KafkaTimeoutError
-            ):
+            if isinstance(self.cause, _REFUSALS) or isinstance(argument, _TIMEOUTS):
+                continue
+            if isinstance(argument, Exception):
                 self.cause = argument
 
 
@@ -42,9 +53,15 @@ def connect(kind: type, options: dict[str, Any]) -> Any:
     except errors.KafkaError as error:
         for opened in networks:  # else each attempt in an outage would leak a thread and 4 files
             opened.close()
-        if isinstance(failure.cause, errors.SaslAuthenticationFailedError):
-            raise failure.cause from error
         address, cause = options["bootstrap_servers"], failure.cause or error
+        if isinstance(cause, errors.SaslAuthenticationFailedError):
+            reason = str(cause).rpartition("SaslAuthenticationFailedError: ")[2]
+            raise LoginError(f"Kafka at {address} refused our login: {reason}") from error
+        if isinstance(cause, errors.UnsupportedSaslMechanismError):
+            raise WordtideError(
+                f"Kafka at {address} does not offer {options['sasl_mechanism']}: "
+                "check --kafka-mechanism and the port"
+            ) from error
         raise UnreachableError(
             f"cannot connect to Kafka at {address} ({cause}): "
             "check the address, the protocol and any password"

@@ -3,6 +3,7 @@
 import selectors
 import socket
 import ssl
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -10,8 +11,13 @@ from typing import Any
 from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer, errors
 from kafka.future import Future
 from kafka.net.compat import KafkaNetClient
+from kafka.net.sasl import register_sasl_mechanism
+from kafka.net.sasl.msk import AwsMskIamClient, SaslMechanismAwsMskIam
+from kafka.net.sasl.oauth import AbstractTokenProvider
 
+from wordtide import WordtideError
 from wordtide_stream.core.rejection import UnavailableError
+from wordtide_stream.kafka.credentials import Credentials
 
 # A thread lets go of the GIL at each system call, and then queues for it behind the learner. Left
 # alone, kafka-python makes two more for each wait with epoll, and one for every 4 kB that it reads.
@@ -45,6 +51,41 @@ def _receive(connection: socket.socket) -> tuple[bytes, Exception | None]:
     except OSError as error:
         return b"", errors.KafkaConnectionError(error)
     return received, None if received else errors.KafkaConnectionError("socket disconnected")
+
+
+class Provider(AbstractTokenProvider):  # type: ignore[misc]
+    """Hands credentials to each connection as it authenticates, on the client's IO thread."""
+
+    def __init__(self, credentials: Credentials[Any], extensions: Mapping[str, str]) -> None:
+        self._credentials = credentials
+        self._extensions = extensions
+
+    def token(self) -> Any:
+        try:
+            return self._credentials.current()
+        except WordtideError as error:  # kafka-python recovers only from its own errors.
+            raise errors.KafkaConnectionError(str(error)) from error
+
+    def extensions(self) -> Mapping[str, str]:
+        return self._extensions
+
+
+class _Iam(SaslMechanismAwsMskIam):  # type: ignore[misc]
+    """Signs with a `Provider`'s keys.
+
+    kafka-python would look for keys afresh for each connection. With a role, that is a call to
+    Amazon each time, and a new session name, which a broker refuses on a connection that is open.
+    """
+
+    def __init__(self, **config: Any) -> None:
+        super().__init__(**config)
+        self._provider = config["sasl_oauth_token_provider"]
+
+    def _build_client(self) -> AwsMskIamClient:
+        return AwsMskIamClient(self.host, **self._provider.token())
+
+
+register_sasl_mechanism("AWS_MSK_IAM", _Iam, overwrite=True)
 
 
 def broker_version(admin: KafkaAdminClient) -> tuple[int, ...]:

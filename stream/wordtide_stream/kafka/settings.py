@@ -4,6 +4,17 @@ from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
+class OAuthClient:
+    """How to get a token for OAUTHBEARER, and what to tell the brokers along with it."""
+
+    url: str
+    id: str
+    secret: str = field(repr=False)
+    scope: str | None = None
+    extensions: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class KafkaSettings:
     servers: str
     prefix: str = "wordtide."
@@ -11,6 +22,7 @@ class KafkaSettings:
     security: dict[str, str] = field(default_factory=dict, repr=False)  # kafka-python's options
     takeover_seconds: float = 10.0  # of silence, after which a process counts as dead
     pages_topics: tuple[str, ...] = ()  # crawlers' own, by their full names, read beside ours
+    oauth: OAuthClient | None = None
 
     # Of the topics that we create.
     replication_factor: int | None = None  # else one for each broker, up to three
