@@ -14,7 +14,7 @@ import sys
 import tempfile
 import time
 import uuid
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -63,15 +63,21 @@ class Broker:
         properties: Mapping[str, object] | None = None,
         listeners: Mapping[str, str] | None = None,
         cluster_id: str | None = None,
+        plugins: Sequence[Path] = (),
     ) -> None:
         """`listeners` gives further addresses to listen on, by security protocol.
 
         With a `cluster_id` it is one of several nodes, which its properties must name.
+        `plugins` are Java source files, which need a JDK, of classes that its properties name.
         """
         self.port = port or free_port()
         self.address = f"127.0.0.1:{self.port}"
         self._folder = folder
         self._config = folder / "server.properties"
+        self._classes = f"{jars()}{os.sep}*{os.pathsep}{folder / 'plugins'}"
+        if plugins:
+            javac = ["javac", "-proc:none", "-cp", self._classes, "-d", str(folder / "plugins")]
+            subprocess.run([*javac, *plugins], check=True)
         settings = {**self._defaults(listeners or {}), **(properties or {})}
         self._config.write_text("".join(f"{key}={value}\n" for key, value in settings.items()))
         storage = [f"--cluster-id={cluster_id or new_cluster_id()}", f"--config={self._config}"]
@@ -141,7 +147,7 @@ class Broker:
         logging = ["-Dorg.apache.logging.log4j.level=WARN"]
         with (self._folder / "kafka.log").open("ab") as log:
             return subprocess.Popen(
-                ["java", *options, *logging, "-cp", f"{jars()}{os.sep}*", *arguments],
+                ["java", *options, *logging, "-cp", self._classes, *arguments],
                 stdout=log,
                 stderr=subprocess.STDOUT,
             )

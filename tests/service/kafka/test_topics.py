@@ -80,6 +80,28 @@ def test_too_few_copies_among_three_brokers_are_a_risk(copies, quorum, risk):
     assert risk in found
 
 
+@pytest.mark.parametrize("absent", ["min.insync.replicas", "segment.ms", "retention.ms"])
+@pytest.mark.parametrize("without_value", [False, True])
+@pytest.mark.parametrize("topic", ["log", "pages"])
+def test_a_setting_that_the_broker_does_not_have_is_no_risk(topic, absent, without_value):
+    made = layout(topic, KafkaSettings("unused:1"), 3)["configs"]
+    configs = {key: {"value": made[key]} for key in made.keys() - {absent}}
+    if without_value:
+        configs[absent] = {"value": None}
+    metadata = {"name": topic, "partitions": [{"replica_nodes": [1, 2, 3]}]}
+    assert not list(Topic.described(topic, metadata, configs).risks(3))
+
+
+def test_a_topic_that_states_no_limit_is_held_to_the_usual_megabyte():
+    assert 10**6 < Topic("log", "log", 3, {}).capacity < 2**20
+
+
+def test_a_block_sent_under_a_mistyped_prefix_names_the_topics_that_it_made(topics):
+    command = ["sources", "block", "example.org", *topics.flags, "--partitions", 1]
+    assert f"created the topics {topics.prefix}pages" in run(*command).stderr
+    assert "created" not in run(*command).stderr
+
+
 def test_an_old_broker_is_refused_or_warned_of(topics, monkeypatch, caplog):
     with topics.admin() as admin:
         assert cluster.broker_version(admin) >= (2, 8)
