@@ -7,7 +7,7 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer, errors
@@ -15,10 +15,14 @@ from kafka.admin import ConfigResource, ConfigResourceType
 
 from wordtide import WordtideError
 from wordtide_stream.core.rejection import Reason, RejectedError, UnavailableError
-from wordtide_stream.kafka.connecting import UnreachableError, connect
-from wordtide_stream.kafka.mending import broker_version
+from wordtide_stream.kafka import creating
+from wordtide_stream.kafka.connecting import LoginError, UnreachableError, connect
+from wordtide_stream.kafka.credentials import Credentials
+from wordtide_stream.kafka.iam import Keys
+from wordtide_stream.kafka.mending import Provider, broker_version
+from wordtide_stream.kafka.oauth import Tokens
 from wordtide_stream.kafka.settings import KafkaSettings
-from wordtide_stream.kafka.topics import TOPIC_BYTES, TOPICS, Topic, layout, with_crawlers
+from wordtide_stream.kafka.topics import TOPIC_BYTES, TOPICS, Topic, with_crawlers
 
 DELIVERY_SECONDS = 15.0
 """How long a write may take before it counts as failed."""
@@ -57,13 +61,21 @@ class Cluster:
             "reconnect_backoff_max_ms": 1_000,
             **settings.security,
         }
+        self._credentials = _expiring_credentials(settings)
+        if self._credentials:
+            extensions = settings.oauth.extensions if settings.oauth else {}
+            self._common["sasl_oauth_token_provider"] = Provider(self._credentials, extensions)
 
     def name(self, topic: str) -> str:
         return topic.partition(":")[2] or self.settings.prefix + topic
 
     @contextmanager
     def reachable(self) -> Iterator[None]:
-        """Run a block once the topics exist, and put what goes wrong with Kafka in our terms."""
+        """Run a block once the topics exist, and put what goes wrong with Kafka in our terms.
+
+        Credentials that an open client fails to renew are no cause to stop. They may be accepted
+        on a new connection, and `_connect` raises if they are not.
+        """
         where = f"Kafka at {self.settings.servers}"
         try:
             if not self.topics:
@@ -72,7 +84,7 @@ class Cluster:
                     if not self.topics:
                         self.read_topics(admin)
             yield
-        except (errors.AuthorizationError, errors.SaslAuthenticationFailedError) as error:
+        except errors.AuthorizationError as error:
             raise WordtideError(f"{where} refused us: {error}") from error
         except errors.KafkaError as error:
             self.read_at = -math.inf  # a topic's settings may be the cause
@@ -132,10 +144,12 @@ class Cluster:
         found = _describe(admin, list(names))
         # A log that goes while we run stays gone: an empty one in its place would hide the loss.
         wanted = [name for name in names if names[name] != "log" or not self.topics]
-        if missing := [name for name in wanted if name not in found]:
-            _create(
-                admin, {name: layout(names[name], self.settings, len(brokers)) for name in missing}
-            )
+        if missing := {name: names[name] for name in wanted if name not in found}:
+            if "log" in missing.values() and not self.settings.replication_factor:
+                creating.require_all_brokers(admin, brokers)
+            if created := creating.create(admin, missing, self.settings, len(brokers)):
+                _logger.info("created the topics %s", ", ".join(created))
+            admin.wait_for_topics(missing)
             found = _describe(admin, list(names))
         resources = [ConfigResource(ConfigResourceType.TOPIC, name) for name in found]
         configs = admin.describe_configs(resources, config_filter="all")["topic"]
@@ -152,6 +166,16 @@ class Cluster:
         self.topics, self.read_at = topics, time.monotonic()
 
     def _connect(self, kind: type, options: dict[str, Any]) -> Any:
+        """Fetch any credentials first, since on the IO thread a failure would lose its cause."""
+        if self._credentials:
+            self._credentials.current()
+            with suppress(LoginError):
+                return self._connect_to_any(kind, options)
+            self._credentials.discard()  # They may have been revoked or replaced before their time.
+            self._credentials.current()
+        return self._connect_to_any(kind, options)
+
+    def _connect_to_any(self, kind: type, options: dict[str, Any]) -> Any:
         """Ask one broker after another: kafka-python would spend all its time on a silent one."""
         recently = time.monotonic() - _SHUNNED_SECONDS
         known = list({*self._given, *self._discovered})  # those given may be lost for good
@@ -200,6 +224,14 @@ class Cluster:
             _logger.warning("%s", warning)
 
 
+def _expiring_credentials(settings: KafkaSettings) -> Credentials[Any] | None:
+    if settings.oauth:
+        return Tokens(settings.oauth, settings.security.get("ssl_cafile"))
+    if settings.security.get("sasl_mechanism") == "AWS_MSK_IAM":
+        return Keys(settings.servers)
+    return None
+
+
 def _address(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
@@ -211,17 +243,3 @@ def _describe(admin: KafkaAdminClient, names: list[str]) -> dict[str, dict[str, 
         if topic["error_code"] == errors.TopicAuthorizationFailedError.errno:
             raise errors.TopicAuthorizationFailedError(topic["name"])
     return {topic["name"]: topic for topic in described if topic["partitions"]}
-
-
-def _create(admin: KafkaAdminClient, layouts: dict[str, dict[str, Any]]) -> None:
-    created = []
-    for outcome in admin.create_topics(layouts, raise_errors=False)["topics"]:
-        error = errors.for_code(outcome["error_code"])
-        if error is errors.NoError:
-            created.append(outcome["name"])
-        elif error is not errors.TopicAlreadyExistsError:
-            kind = UnavailableError if issubclass(error, errors.RetriableError) else WordtideError
-            raise kind(f"cannot create the topic {outcome['name']}: {outcome['error_message']}")
-    if created:
-        _logger.info("created the topics %s", ", ".join(created))
-    admin.wait_for_topics(layouts)
