@@ -151,6 +151,7 @@ class Service:
         if self._cluster:
             leave_local_log(folder.models, folder.path)
         watch = Watch(folder.models, folder.drift)
+        folder.drift.clear()  # or the frozen copies would be held twice
         metrics.registry.register(watch)
         synonyms = Synonyms.load(settings.synonyms) if settings.synonyms else None
         self.answerer = Answerer(folder.models, watch, metrics, settings.lang, synonyms)

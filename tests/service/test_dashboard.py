@@ -9,6 +9,7 @@ import pytest
 from selenium.webdriver import Keys
 from selenium.webdriver.common.by import By
 
+import released
 from browser import chromium
 from harness import Server, eventually
 from streams import DAY, START, Source, dated, japanese
@@ -84,7 +85,7 @@ def test_it_shows_error_drift_words_and_health(page, server):
     page.open(server.url)
     learning = server.metric("wordtide_slot_error_ratio", model="learning")
     assert page.each("#tiles .value")[0] == f"{learning:.1%}"
-    assert page.each("#legend li") == ["Learning", "Frozen", "Drift event"]
+    assert page.each("#legend li") == ["Learning", "Frozen", "Drift event", "Copy renewed"]
     assert all(n > 10 for n in page.each("#chart polyline", "node.points.length"))
     assert len(page.each("#chart .event")) == len(page.each("#events li")) == 1
     assert "Zorblax" in page.each("#rising bdi")
@@ -92,6 +93,28 @@ def test_it_shows_error_drift_words_and_health(page, server):
     assert page.each("#recased bdi")[:2] == ["Internet", "internet"]
     assert page.each("#events .recased")[0] == "Internet → internet"
     page.wait_for("#health", "malformed 1")
+
+
+def test_it_says_what_the_model_is_compared_with(page, server):
+    page.open(server.url)
+    assert page.each("#chart-note") == [
+        "The frozen model is a copy that stopped learning after 100 pages, on 21 Dec 2020. The gap "
+        "is what learning has gained since. Before each renewal, the chart shows the copy that was "
+        "then in use."
+    ]
+    assert page.each("#chart .renewal", "node.textContent") == [
+        "The frozen copy was renewed after 100 pages"
+    ]
+    assert "about" not in page.each("#readout")[0] + page.each("#tiles")[0]
+
+
+def test_it_marks_the_estimates_that_a_released_state_holds(page, tmp_path):
+    with Server(released.unpack("state", tmp_path)) as server:
+        page.open(f"{server.wait_until_ready().url}/#en")
+        assert "Frozen (estimated)" in page.each("#legend li")
+        page.wait_for("#readout", "frozen about ")
+        page.wait_for("#tiles", "frozen model about ")
+        page.wait_for("#chart-note", "the frozen line is estimated from a sample")
 
 
 def test_it_follows_a_change_of_language_in_its_address(page, server):

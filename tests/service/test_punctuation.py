@@ -95,7 +95,8 @@ def test_pages_are_scored_for_their_marks_beside_a_frozen_copy(server):
         server.metric("wordtide_marks_f1_ratio", lang="en", model=model)
         for model in ("learning", "frozen")
     )
-    assert 0.5 < frozen <= learning <= 1
+    assert 0.2 < frozen < learning <= 1  # the copy is the starter after one page
+    assert learning > 0.5
 
 
 def test_with_learning_off_the_starter_punctuates(tmp_path):

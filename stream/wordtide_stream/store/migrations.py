@@ -80,7 +80,51 @@ def _weigh_frozen_sample(history: State, frozen_at: State | None) -> None:
 
 
 def _from_2(old: Parts) -> Parts:
-    return old
+    return old | _drift_from_2(old)
+
+
+def _drift_from_2(old: Parts) -> Parts:
+    """Return the `drift.pages.*` parts in format 3."""
+
+    def drift(name: str) -> State:
+        state, settings = old[name](), old["index"]()["settings"]
+        for kind, figures in state["figures"].items():
+            if figures.get("frozen_at"):
+                cut = _was_cut(figures["frozen"], settings.get(kind) or {})
+                _separate_gaps(kind, figures, state["scores"], cut)
+        return state
+
+    return {name: partial(drift, name) for name in old if name.startswith("drift.pages.")}
+
+
+def _was_cut(frozen: State, settings: State) -> bool:
+    """Tell whether a frozen copy filled the cap of 500,000 features that format 2 gave it."""
+    sizes = {len(frozen[table]["records"]) for table in ("lexicon", "weights") if table in frozen}
+    full = {62_500, 437_500, 500_000}  # a capitalizer's two tables, and a punctuator's one
+    return settings.get("capacity") != 500_000 and not sizes.isdisjoint(full)
+
+
+def _separate_gaps(kind: str, figures: State, history: State, cut: bool) -> None:
+    """Move the recent pages' gaps to the frozen copy's figures, and mark those that are estimates.
+
+    A copy that was cut is dropped with its recent gaps, so the next page takes a whole one.
+    """
+    names = {
+        "capitalizer": ("gap_slots", "gap_guessed", "gap_right", "gap_errors"),
+        "punctuator": ("gap_marks_shared", "gap_marks"),
+        "chooser": ("gap_topic_right",),
+    }[kind]
+    exact_up_to = max(figures["frozen_at"]["page"], 0 if cut else 201)  # later pages were sampled
+    for period in history["periods"]:
+        if period["page"] > exact_up_to and not period["tally"].keys().isdisjoint(names):
+            period["tally"]["estimated"] = 1
+    figures["recent"], figures["due"] = [], 0
+    for page, tally in enumerate(history["recent"], history["pages"] - len(history["recent"]) + 1):
+        if gap := {name: tally.pop(name) for name in names if name in tally}:
+            figures["recent"].append([page, gap | ({"estimated": 1} if page > exact_up_to else {})])
+    if cut:
+        earlier = [figures["frozen_at"] | {"cut": True}]
+        figures |= {"frozen_at": None, "frozen": None, "earlier": earlier, "recent": []}
 
 
 _FROM: dict[int, Callable[[Parts], Parts]] = {1: _from_1, 2: _from_2}

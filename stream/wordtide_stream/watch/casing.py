@@ -2,8 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from wordtide_stream.log.records import Document
-from wordtide_stream.watch.figures import FROZEN_CAPACITY, Figures, Lesson
+from wordtide_stream.watch.figures import Figures, Lesson
 from wordtide_stream.watch.history import Tally
 
 if TYPE_CHECKING:
@@ -14,13 +13,8 @@ class CasingFigures(Figures):
     def counts(self, lesson: Lesson) -> Tally:
         return _slots(lesson.score) if lesson.score.words else {}
 
-    def rescore(self, frozen: "Capitalizer", page: Document) -> Tally:
-        return _slots(frozen.score_one(page.text))
-
-    def freeze(self, model: "Capitalizer") -> "Capitalizer":
-        frozen = type(model).from_state(model.to_state())  # which copies the arrays
-        frozen.resize(min(model.capacity, FROZEN_CAPACITY))
-        return frozen
+    def rescore(self, frozen: "Capitalizer", lesson: Lesson) -> Tally:
+        return _slots(frozen.score_one(lesson.page.text))
 
 
 def _slots(score: "CaseScore") -> Tally:

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import Any, Self, TypeAlias
 
 from wordtide.state import State
@@ -14,6 +14,9 @@ STYLES = ("written", "spoken", "ambiguous")
 
 GAP = "gap_"
 """Before a count's name: how much higher the frozen model's count is than the learning model's."""
+
+ESTIMATED = "estimated"
+"""Counts the pages whose gap is not their own, but that of an earlier page in a sample."""
 
 _COMPARED = {  # a figure's numerator, its denominator, and the most that it can be
     "ser": ("errors", "slots", math.inf),
@@ -34,52 +37,48 @@ class History:
     def __init__(self) -> None:
         self.pages = 0
         self.recent: deque[Tally] = deque(maxlen=RECENT_PAGES)
-        self._span = 1  # pages in a period
+        self.span = 1  # pages in a period
         self._periods: list[State] = []
 
-    def add(self, tally: Tally, time: float | None) -> None:
-        if self.pages % self._span == 0:
+    def add(self, tally: Tally, gap: Tally, time: float | None) -> None:
+        """Add a page. Only its period keeps the gap, since `Figures` has the recent pages' own."""
+        if self.pages % self.span == 0:
             self._open_period()
         self.pages += 1
         self.recent.append(tally)
         period = self._periods[-1]
         period["page"], period["time"] = self.pages, time
-        _add(period["tally"], tally)
-
-    def zero(self, names: Collection[str]) -> None:
-        """Set some counts to zero wherever they have been kept."""
-        for tally in (*self.recent, *(period["tally"] for period in self._periods)):
-            tally.update({name: 0 for name in names if name in tally})
+        _add(period["tally"], tally | gap)
 
     def points(self) -> list[dict[str, Any]]:
         """Return points that each have a last page, its time, and the figures up to it."""
         # A page or two say little, so a young stream's periods are joined, as is a short last one.
-        size = max(math.isqrt(self.pages // 2) // self._span, 1)
+        size = max(math.isqrt(self.pages // 2) // self.span, 1)
         groups = [self._periods[n : n + size] for n in range(0, len(self._periods), size)]
-        if 0 < self.pages % (size * self._span) < size * self._span / 2:
+        if 0 < self.pages % (size * self.span) < size * self.span / 2:
             groups[-2:] = [groups[-2] + groups[-1]]
         points = [_joined(*group) for group in groups]
         return [{"page": p["page"], "time": p["time"], **figures(p["tally"])} for p in points]
 
     def _open_period(self) -> None:
         periods = self._periods
-        if len(periods) == _PERIODS and self._span < _LONGEST_PERIOD:
+        if len(periods) == _PERIODS and self.span < _LONGEST_PERIOD:
             self._periods = list(map(_joined, periods[::2], periods[1::2]))
-            self._span *= 2
+            self.span *= 2
         self._periods = [*self._periods[1 - _PERIODS :], {"tally": {}}]
 
     def to_state(self) -> State:
         return {
             "pages": self.pages,
             "recent": list(self.recent),
-            "span": self._span,
+            "span": self.span,
             "periods": self._periods,
         }
 
     @classmethod
     def from_state(cls, state: State) -> Self:
         history = cls()
-        history.pages, history._span = state["pages"], state["span"]
+        history.pages, history.span = state["pages"], state["span"]
         history._periods = state["periods"]
         history.recent.extend(state["recent"])
         return history
@@ -103,7 +102,10 @@ def figures(tally: Tally) -> dict[str, float]:
             frozen = ratio(
                 *(tally.get(count, 0) + tally.get(GAP + count, 0) for count in (part, whole))
             )
-            found[f"frozen_{name}"] = frozen and min(max(frozen, 0.0), most)  # it is an estimate
+            found[f"frozen_{name}"] = frozen and min(
+                max(frozen, 0.0), most
+            )  # in case of an estimate
+    found[ESTIMATED] = True if ESTIMATED in tally else None
     return {name: value for name, value in found.items() if value is not None}
 
 

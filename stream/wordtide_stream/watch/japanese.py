@@ -1,11 +1,9 @@
 """Follows the styles and topics of Japanese pages, and the chooser's changes of mind."""
 
 from collections import Counter, deque
-from copy import deepcopy
 from typing import TYPE_CHECKING, Any
 
 from wordtide.state import State
-from wordtide_stream.log.records import Document
 from wordtide_stream.watch.figures import Figures, Lesson, Model
 from wordtide_stream.watch.history import RECENT_PAGES, Tally
 
@@ -42,15 +40,13 @@ class ChoiceFigures(Figures):
             return {}
         return {"topic_given": 1, "topic_right": int(score.topic == page.topic)}
 
-    def rescore(self, frozen: "LexicalChooser", page: Document) -> Tally:
+    def rescore(self, frozen: "LexicalChooser", lesson: Lesson) -> Tally:
+        page = lesson.page
         return {"topic_right": int(frozen.classify(page.analysis or "").topic == page.topic)}
 
-    def freeze(self, model: "LexicalChooser") -> "LexicalChooser":
-        return deepcopy(model)
-
-    def tally(self, lesson: Lesson) -> Tally:
-        page, chooser, score, history, _ = lesson
-        tally, watched = {**super().tally(lesson), score.style: 1}, history.pages
+    def tally(self, lesson: Lesson) -> tuple[Tally, Tally]:
+        page, chooser, score, history, *_ = lesson
+        (counts, gap), watched = super().tally(lesson), history.pages
         if topic := page.topic or score.topic:
             self._topics.append(topic)
 
@@ -61,7 +57,7 @@ class ChoiceFigures(Figures):
         self._batch += ranked[: _WORDS_IF_THOROUGH if thorough else _WORDS_FROM_A_PAGE]
         if thorough or watched % _PAGES_IN_A_BATCH == 0:
             self._check_batch(chooser, page.time)
-        return tally
+        return {**counts, score.style: 1}, gap
 
     def _check_batch(self, chooser: "LexicalChooser", time: float | None) -> None:
         again = self._doubtful[:_DOUBTFUL_IN_A_BATCH]

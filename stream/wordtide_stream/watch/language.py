@@ -45,6 +45,7 @@ class LanguageWatch:
         self._dates: deque[float] = deque(state.get("dates", ()), _DATES_KEPT)
         self._events: deque[State] = deque(state.get("events", ()), _EVENTS_KEPT)
         self._event_count: int = state.get("event_count", 0)
+        self._from_starter: dict[str, bool] = {}  # by kind of model
         self._lock = threading.Lock()
         self._shift: tuple[int, State | None] = (0, None)  # at so many pages
 
@@ -52,9 +53,13 @@ class LanguageWatch:
         models, learned = self._models.of(self._lang), self._models.pages[self._lang]
         score = main(scores)
         tally: Tally = {"words": score.words, "unknown": score.unknown}
+        gap: Tally = {}
         for kind, own in scores.items():
-            lesson = Lesson(page, models[kind], own, self._history, learned)
-            tally |= self._figures_of(kind).tally(lesson)
+            starter = self._began_from_starter(kind)
+            lesson = Lesson(page, models[kind], own, self._history, learned, starter)
+            counts, own_gap = self._figures_of(kind).tally(lesson)
+            tally |= counts
+            gap |= own_gap
         drift = self._monitor.update(
             page.text if page.analysis is None else page.analysis.words,
             page.time,
@@ -62,7 +67,7 @@ class LanguageWatch:
             unknown_rate=ratio(score.unknown, score.words),
         )
         with self._lock:
-            self._history.add(tally, self._monitor.now)
+            self._history.add(tally, gap, self._monitor.now)
             if page.time is not None:
                 self._dates.append(page.time)
             if drift is None:
@@ -85,6 +90,8 @@ class LanguageWatch:
     def report(self, now: float) -> dict[str, Any]:
         with self._lock:
             recent, dates = list(self._history.recent), list(self._dates)
+            kinds = [self._figures_of(kind) for kind in self._models.of(self._lang)]
+            comparisons = [each for kind in kinds for each in kind.recent(self._history.pages)]
             report = {
                 "watched": self._history.pages,
                 "history": self._history.points(),
@@ -93,11 +100,12 @@ class LanguageWatch:
             }
         if self._shift[0] != self._monitor.pages:
             self._shift = self._monitor.pages, msgspec.to_builtins(self._monitor.shift())
-        for kind in self._models.of(self._lang):
-            report |= self._figures_of(kind).report()
+        for kind in kinds:
+            report |= kind.report()
+        gaps = [each.gap() for each in comparisons]  # which may take a while, so with no lock held
         return {
             **report,
-            "recent": {"pages": len(recent), **figures(total(recent))},
+            "recent": {"pages": len(recent), **figures(total(recent + gaps))},
             "shift": self._shift[1],
             "newest_page": max((date for date in dates if date < now + _CLOCK_SKEW), default=None),
         }
@@ -111,6 +119,12 @@ class LanguageWatch:
             "events": list(self._events),
             "event_count": self._event_count,
         }
+
+    def _began_from_starter(self, kind: str) -> bool:
+        if kind not in self._from_starter:
+            starters = self._models.to_parts()["index"]["starters"]
+            self._from_starter[kind] = self._lang in starters.get(kind, {})
+        return self._from_starter[kind]
 
     def _figures_of(self, kind: str) -> Figures:
         return self._figures.get(kind) or self._figures.setdefault(

@@ -1,10 +1,9 @@
 """How well a punctuator finds the marks of the pages that it is about to learn."""
 
-from copy import deepcopy
 from typing import TYPE_CHECKING, Any
 
-from wordtide_stream.log.records import Document
-from wordtide_stream.watch.figures import FROZEN_CAPACITY, Figures, Lesson
+from wordtide_stream.core import limits
+from wordtide_stream.watch.figures import Figures, Lesson
 from wordtide_stream.watch.history import Tally
 
 if TYPE_CHECKING:
@@ -15,13 +14,11 @@ class MarkFigures(Figures):
     def counts(self, lesson: Lesson) -> Tally:
         return _marks(lesson.score) if lesson.score.words else {}
 
-    def rescore(self, frozen: "Punctuator", page: Document) -> Tally:
-        return _marks(frozen.score_one(page.text))
-
-    def freeze(self, model: "Punctuator") -> "Punctuator":
-        frozen = deepcopy(model)
-        frozen.resize(min(model.settings["capacity"], FROZEN_CAPACITY))
-        return frozen
+    def rescore(self, frozen: "Punctuator", lesson: Lesson) -> Tally:
+        score = frozen.score_one(lesson.page.text)
+        if score.words > lesson.score.words:  # the learning model was given only the page's start
+            score = frozen.score_one(lesson.page.text[: limits.RATIONED_CHARACTERS])
+        return _marks(score)
 
     def report(self) -> dict[str, Any]:
         return {"marks_frozen_at": self.frozen_at}

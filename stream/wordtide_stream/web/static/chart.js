@@ -1,27 +1,32 @@
 // The error chart, which can be read with the pointer or the arrow keys.
 
-import { byId, count, date, empty, html, moment, percent, show, svg } from "./dom.js";
+import { byId, count, counted, date, empty, html, moment, percent, show, svg } from "./dom.js";
 
 const HEIGHT = 250;
 const MARGIN = { top: 14, right: 8, bottom: 26, left: 46 };
 const DAY = 86_400;
 
-let shown = null; // the periods, series and events on display
+let shown = null; // the periods, series, events and renewals on display
 let cursor = null; // the index of the period being read
 let x, marker;
 
-export function showChart(periods, series, events) {
-  const next = { periods: periods.filter((period) => series.some((s) => s.value(period) != null)), series, events };
+export function showChart(periods, series, events, renewals) {
+  const next = { periods: periods.filter((period) => series.some((s) => s.value(period) != null)), series, events, renewals };
   if (JSON.stringify(next) === JSON.stringify(shown)) return;
   shown = next;
   draw();
 }
 
 function draw() {
-  const { periods, series, events } = shown;
+  const { periods, series, events, renewals } = shown;
   const chart = byId("chart");
   const drawable = periods.length > 1;
-  const keys = [...series.map((s) => [s.style, s.name]), ["event", "Drift event"]];
+  const within = ({ page }) => drawable && page >= periods[0].page && page <= periods.at(-1).page;
+  const keys = [
+    ...series.map((s) => [s.style, periods.some((period) => isEstimate(s, period)) ? `${s.name} (estimated)` : s.name]),
+    ["event", "Drift event"],
+    ...(renewals.some(within) ? [["renewal", "Copy renewed"]] : []),
+  ];
   show("legend", ...(drawable ? keys : []).map(([style, name]) => html("li", { class: style }, name)));
   chart.toggleAttribute("data-drawn", drawable);
   chart.tabIndex = drawable ? 0 : -1;
@@ -51,12 +56,17 @@ function draw() {
     svg("text", { x: MARGIN.left - 8, y: y(level) + 4, "text-anchor": "end" }, `${+(100 * level).toPrecision(3)}%`),
   ]);
   const marks = events
-    .filter((event) => event.page >= first && event.page <= last)
+    .filter(within)
     .map((event) =>
       svg("g", { class: "event", transform: `translate(${x(event)} ${MARGIN.top})` },
         svg("title", {}, `Drift, ${moment(event)}: ${event.rising.slice(0, 5).map((move) => move.word).join(", ")}`),
         svg("line", { y2: y(0) - MARGIN.top }),
         svg("path", { d: "M-5-9h10L0 0z" })));
+  const renewed = renewals
+    .filter(within)
+    .map((copy) =>
+      svg("line", { class: "renewal", x1: x(copy), x2: x(copy), y1: MARGIN.top, y2: y(0) },
+        svg("title", {}, `The frozen copy was renewed after ${counted(copy.learned, "page")}`)));
   const lines = series.toReversed().map(({ style, value }) => {
     const points = periods.filter((p) => value(p) != null).map((p) => `${x(p)},${y(value(p))}`);
     return svg("polyline", { class: style, points: points.join(" ") });
@@ -66,9 +76,11 @@ function draw() {
   // The frame cuts off a spike that the scale leaves out.
   const frame = svg("svg", { y: MARGIN.top - 1, viewBox: `0 ${MARGIN.top - 1} ${width} ${HEIGHT}`, width, height: HEIGHT }, ...lines);
   chart.replaceChildren(
-    svg("svg", { width, height: HEIGHT, role: "img", "aria-label": description }, ...grid, ...ticks, ...marks, frame, marker));
+    svg("svg", { width, height: HEIGHT, role: "img", "aria-label": description }, ...grid, ...ticks, ...renewed, ...marks, frame, marker));
   read(cursor);
 }
+
+const isEstimate = (series, period) => series.style === "frozen" && period.estimated && series.value(period) != null;
 
 function dateLabels(periods) {
   const times = periods.map((period) => period.time).filter((time) => time != null);
@@ -100,7 +112,7 @@ function read(index) {
   marker.setAttribute("visibility", cursor == null ? "hidden" : "visible");
   // Only what the reader asked for is announced, not every poll.
   byId("readout").setAttribute("aria-live", cursor == null ? "off" : "polite");
-  const values = series.map((s) => `${s.name.toLowerCase()} ${percent(s.value(period))}`);
+  const values = series.map((s) => `${s.name.toLowerCase()} ${isEstimate(s, period) ? "about " : ""}${percent(s.value(period))}`);
   show("readout", html("b", {}, moment(period)), `: ${values.join(", ")}`);
 }
 

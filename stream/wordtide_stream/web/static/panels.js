@@ -18,35 +18,56 @@ export function showLanguage(lang, figures, now) {
   showEvents(figures, word);
 }
 
-function showCapitalizer({ recent, history, events, shift, frozen_at: frozen }, word) {
+function showCapitalizer(figures, word) {
+  const { recent, history, events, shift } = figures;
   show("chart-title", "Slot error rate, scored before learning");
-  show("chart-note", frozenNote(frozen));
+  show("chart-note", frozenNote(figures));
   showChart(history, [
     { name: "Learning", style: "main", value: (period) => period.ser },
     { name: "Frozen", style: "frozen", value: (period) => period.frozen_ser },
-  ], events);
+  ], events, renewals(figures));
   show("recased", list(shift?.recased, shift ? "No word has changed case." : "Too few pages to tell yet.",
     ({ before, now }) => [html("span", { class: "was" }, word(before)), html("span", {}, "→ ", word(now))], "pairs"));
   return [
-    tile("Slot error rate", percent(recent.ser), `frozen model ${percent(recent.frozen_ser)}`),
+    tile("Slot error rate", percent(recent.ser), frozenFigure(recent, "ser")),
     tile("Precision", percent(recent.precision), `recall ${percent(recent.recall)}`),
-    ...("marks_f1" in recent ? [tile("Punctuation F1", percent(recent.marks_f1), `frozen model ${percent(recent.frozen_marks_f1)}`)] : []),
+    ...("marks_f1" in recent ? [tile("Punctuation F1", percent(recent.marks_f1), frozenFigure(recent, "marks_f1"))] : []),
   ];
 }
 
-const frozenNote = (frozen) =>
-  frozen && `The frozen model stopped learning after ${counted(frozen.learned, "page")}${
-    frozen.time == null ? "" : `, on ${date(frozen.time)}`}. The gap is what learning has gained since.`;
+function frozenFigure(recent, name) {
+  const value = recent[`frozen_${name}`];
+  return `frozen model ${recent.estimated && value != null ? "about " : ""}${percent(value)}`;
+}
 
-function showChooser({ recent, history, events, topics, flips, flip_count, frozen_at: frozen }, word) {
+// The copies that took the place of an earlier one.
+const renewals = ({ frozen_at: frozen, frozen_earlier: earlier }) => [...earlier, frozen].slice(1).filter(Boolean);
+
+const stopped = ({ learned, time }) => `after ${counted(learned, "page")}${time == null ? "" : `, on ${date(time)}`}`;
+
+// Says which copy of the model the tiles, and each stretch of the chart, are compared with.
+function frozenNote({ history, frozen_at: frozen, frozen_earlier: earlier, marks_frozen_at: marks }) {
+  const estimates = history.filter((period) => period.estimated);
+  const exactUpTo = history[history.indexOf(estimates[0]) - 1]?.page ?? 0;
+  return [
+    frozen && `The frozen model is a copy that stopped learning ${stopped(frozen)}. The gap is what learning has gained since.`,
+    marks && marks.learned !== frozen?.learned && `For punctuation, the copy stopped ${stopped(marks)}.`,
+    frozen && earlier.length && "Before each renewal, the chart shows the copy that was then in use.",
+    earlier[0]?.cut && `The copy that stopped after ${counted(earlier[0].learned, "page")} held only part of the model, so its line overstates the gain.`,
+    estimates.length && `From page ${count(exactUpTo + 1)} to ${count(estimates.at(-1).page)}, the frozen line is estimated from a sample of the pages.`,
+  ].filter(Boolean).join(" ");
+}
+
+function showChooser(figures, word) {
+  const { recent, history, events, topics, flips, flip_count } = figures;
   const error = (right) => (right == null ? null : 1 - right);
   show("chart-title", "Error, scored before learning");
-  show("chart-note", "Topic error is measured on the pages that come with a topic. ", frozenNote(frozen));
+  show("chart-note", "Topic error is measured on the pages that come with a topic. ", frozenNote(figures));
   showChart(history, [
     { name: "Topic error", style: "main", value: (period) => error(period.topic_accuracy) },
     { name: "Frozen", style: "frozen", value: (period) => error(period.frozen_topic_accuracy) },
     { name: "Unknown words", style: "other", value: (period) => period.unknown },
-  ], events);
+  ], events, renewals(figures));
   const styles = ["written", "spoken", "ambiguous"].filter((style) => style in recent);
   show("styles", list(styles, "No pages yet.", (style) => share(style, recent[style])));
   show("topics", list(topics, "No page has come with a topic yet.", (row) => share(html("bdi", {}, row.topic), row.share)));
@@ -55,7 +76,7 @@ function showChooser({ recent, history, events, topics, flips, flip_count, froze
     html("span", { class: flip.appropriate ? "fit" : "unfit" }, flip.appropriate ? "now suits speech" : "now unfit for speech"),
   ], "pairs"));
   return [
-    tile("Topic accuracy", percent(recent.topic_accuracy), `frozen model ${percent(recent.frozen_topic_accuracy)}`),
+    tile("Topic accuracy", percent(recent.topic_accuracy), frozenFigure(recent, "topic_accuracy")),
     tile("Spoken pages", percent(recent.spoken), `${counted(flip_count, "verdict")} changed`),
   ];
 }
