@@ -257,6 +257,8 @@ def test_an_upgrade_keeps_a_whole_copy_and_marks_its_old_figures_as_estimates(tm
     assert report["recent"]["estimated"]
     assert report["recent"]["frozen_ser"] != report["recent"]["ser"]
     assert all(("estimated" in point) == (point["page"] > 201) for point in report["history"])
+    times = [point["time"] for point in report["history"]]
+    assert times[0] < times[-1] in replica.watch.to_parts()["drift.pages.en"]["dates"]
     assert "estimated" not in replica.report("pt")["recent"]
     replica.learn(dated(Source(1).pages(500)))
     assert "estimated" not in replica.report()["recent"]
@@ -320,6 +322,31 @@ def test_a_misdated_page_is_not_the_newest(replica):
     times = [now - 3_600, now + 9_000 * DAY, now - 90 * DAY]
     replica.learn({"lang": "en", "text": x, "time": t} for x, t in zip(texts, times, strict=True))
     assert replica.metric("newest_page_age_seconds", lang="en") == pytest.approx(3_600, abs=120)
+
+
+def test_an_archive_that_comes_later_leaves_the_newest_page_new(replica, tmp_path):
+    today = [{"lang": "en", "text": x, "time": time.time() - 3_600} for x in Source(1).pages(5)]
+    replica.learn([*today, *dated(Source(1).pages(1_100))])
+    for each in replica, replica.restarted(tmp_path / "snapshot"):
+        assert each.metric("newest_page_age_seconds", lang="en") == pytest.approx(3_600, abs=120)
+
+
+@pytest.mark.parametrize("shift", [-5_000 * DAY, 0, 5_000 * DAY, None])
+def test_events_and_points_are_dated_by_their_own_pages(replica, shift):
+    """The second source's pages are older, in order, newer or undated. Some are misdated."""
+    pages = changing_pages()
+    for page in pages[300:]:
+        page["time"] = None if shift is None else page["time"] + shift
+    times = [page["time"] for page in pages]
+    for page in pages[9::10]:
+        page["time"] = page["time"] and 1.0
+    [event] = replica.learn(pages)
+    assert event.time in times[event.page - 5 : event.page]
+    points = replica.report()["history"]
+    for start, point in zip([0, *(p["page"] for p in points)], points, strict=False):
+        own = times[start : point["page"]]
+        assert point["time"] in own
+        assert point["time"] or not any(own)
 
 
 def test_japanese_pages_give_styles_topics_and_topic_accuracy(replica):

@@ -88,6 +88,10 @@ def _drift_from_2(old: Parts) -> Parts:
 
     def drift(name: str) -> State:
         state, settings = old[name](), old["index"]()["settings"]
+        state["times"] = state["dates"]
+        for period in state["scores"]["periods"]:
+            time = period.pop("time")
+            period["times"] = [] if time is None else [time] * 5  # it was the median of five
         for kind, figures in state["figures"].items():
             if figures.get("frozen_at"):
                 cut = _was_cut(figures["frozen"], settings.get(kind) or {})

@@ -18,7 +18,7 @@ _HELP = {
     "drift_events_total": "Lasting changes detected in the pages.",
     "model_entries": "Words and features that the model holds.",
     "model_evictions_total": "Entries that the model has dropped, for room or as they faded.",
-    "newest_page_age_seconds": "Time since the date of the newest recently learned page.",
+    "newest_page_age_seconds": "Time since the date of the newest page learned.",
     "style_ratio": "Share of recent Japanese pages in each style.",
     "topic_accuracy_ratio": "Share of recent pages with a topic whose topic was guessed right.",
     "frozen_topic_accuracy_ratio": "The same for a copy that has stopped learning.",

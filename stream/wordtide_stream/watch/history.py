@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Iterable
+from statistics import median_low
 from typing import Any, Self, TypeAlias
 
 from wordtide.state import State
@@ -27,6 +28,7 @@ _COMPARED = {  # a figure's numerator, its denominator, and the most that it can
 }
 
 RECENT_PAGES = 500
+_DATING_PAGES = 5  # whose median date stands for a run of pages, so that two strays cannot move it
 _PERIODS = 120
 _LONGEST_PERIOD = 1 << 14  # pages; from here on the oldest period is dropped instead
 
@@ -47,25 +49,27 @@ class History:
         self.pages += 1
         self.recent.append(tally)
         period = self._periods[-1]
-        period["page"], period["time"] = self.pages, time
+        period["page"], period["times"] = self.pages, _last_dates([*period["times"], time])
         _add(period["tally"], tally | gap)
 
     def points(self) -> list[dict[str, Any]]:
-        """Return points that each have a last page, its time, and the figures up to it."""
+        """Return points that each have a last page, and the date and figures of their own pages."""
         # A page or two say little, so a young stream's periods are joined, as is a short last one.
         size = max(math.isqrt(self.pages // 2) // self.span, 1)
         groups = [self._periods[n : n + size] for n in range(0, len(self._periods), size)]
         if 0 < self.pages % (size * self.span) < size * self.span / 2:
             groups[-2:] = [groups[-2] + groups[-1]]
         points = [_joined(*group) for group in groups]
-        return [{"page": p["page"], "time": p["time"], **figures(p["tally"])} for p in points]
+        return [
+            {"page": p["page"], "time": date_of(p["times"]), **figures(p["tally"])} for p in points
+        ]
 
     def _open_period(self) -> None:
         periods = self._periods
         if len(periods) == _PERIODS and self.span < _LONGEST_PERIOD:
             self._periods = list(map(_joined, periods[::2], periods[1::2]))
             self.span *= 2
-        self._periods = [*self._periods[1 - _PERIODS :], {"tally": {}}]
+        self._periods = [*self._periods[1 - _PERIODS :], {"times": [], "tally": {}}]
 
     def to_state(self) -> State:
         return {
@@ -113,10 +117,24 @@ def ratio(part: float, whole: float) -> float | None:
     return part / whole if whole else None
 
 
+def date_of(times: Iterable[float | None]) -> float | None:
+    """Return the date at the end of a run of pages, or None if none of them has one."""
+    dates = _last_dates(times)
+    return median_low(dates) if dates else None
+
+
+def _last_dates(times: Iterable[float | None]) -> list[float]:
+    return [time for time in times if time is not None][-_DATING_PAGES:]
+
+
 def _add(result: Tally, tally: Tally) -> None:
     for name, count in tally.items():
         result[name] = result.get(name, 0) + count
 
 
 def _joined(*periods: State) -> State:
-    return {**periods[-1], "tally": total(period["tally"] for period in periods)}
+    return {
+        "page": periods[-1]["page"],
+        "times": _last_dates(time for period in periods for time in period["times"]),
+        "tally": total(period["tally"] for period in periods),
+    }

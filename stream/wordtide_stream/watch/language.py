@@ -11,10 +11,11 @@ from wordtide.drift import DriftMonitor, Move, Recasing
 from wordtide.state import State
 from wordtide_stream.log.records import Document
 from wordtide_stream.watch.figures import Figures, Lesson, Scores, Watched, main
-from wordtide_stream.watch.history import History, Tally, figures, ratio, total
+from wordtide_stream.watch.history import History, Tally, date_of, figures, ratio, total
 
 _EVENTS_KEPT = 50
 _DATES_KEPT = 200
+_EVENT_PAGES = 20  # the batch of pages that confirms a change, and so dates its event
 _CLOCK_SKEW = 86_400  # seconds by which a page may be ahead of us without being misdated
 
 
@@ -25,7 +26,7 @@ class DriftEvent(Struct, frozen=True):
     lang: str
     position: int  # in the log, after the page that confirmed the change
     page: int  # how many pages of the language had been watched by then
-    time: float | None  # of the pages, in seconds since 1970
+    time: float | None  # of the pages that confirmed it, in seconds since 1970
     signals: list[str]
     rising: list[Move]
     fading: list[Move]
@@ -43,6 +44,9 @@ class LanguageWatch:
         self._monitor = DriftMonitor.from_state(state["monitor"]) if state else DriftMonitor()
         self._history = History.from_state(state["scores"]) if state else History()
         self._dates: deque[float] = deque(state.get("dates", ()), _DATES_KEPT)
+        self._times: deque[float | None] = deque(state.get("times", ()), _EVENT_PAGES)
+        # The latest date that the stream has reached, which a crawl of older pages leaves alone.
+        self._reached: float | None = state.get("reached", self._monitor.now)
         self._events: deque[State] = deque(state.get("events", ()), _EVENTS_KEPT)
         self._event_count: int = state.get("event_count", 0)
         self._from_starter: dict[str, bool] = {}  # by kind of model
@@ -67,9 +71,12 @@ class LanguageWatch:
             unknown_rate=ratio(score.unknown, score.words),
         )
         with self._lock:
-            self._history.add(tally, gap, self._monitor.now)
+            self._history.add(tally, gap, page.time)
+            self._times.append(page.time)
             if page.time is not None:
                 self._dates.append(page.time)
+            if (present := self._monitor.now) is not None:
+                self._reached = present if self._reached is None else max(self._reached, present)
             if drift is None:
                 return None
             event = DriftEvent(
@@ -77,7 +84,7 @@ class LanguageWatch:
                 lang=self._lang,
                 position=self._models.position,
                 page=self._history.pages,
-                time=self._monitor.now,
+                time=date_of(self._times),
                 signals=list(drift.signals),
                 rising=drift.shift.rising,
                 fading=drift.shift.fading,
@@ -90,6 +97,7 @@ class LanguageWatch:
     def report(self, now: float) -> dict[str, Any]:
         with self._lock:
             recent, dates = list(self._history.recent), list(self._dates)
+            dates += [] if self._reached is None else [self._reached]
             kinds = [self._figures_of(kind) for kind in self._models.of(self._lang)]
             comparisons = [each for kind in kinds for each in kind.recent(self._history.pages)]
             report = {
@@ -116,6 +124,8 @@ class LanguageWatch:
             "monitor": self._monitor.to_state(),
             "scores": self._history.to_state(),
             "dates": list(self._dates),
+            "times": list(self._times),
+            "reached": self._reached,
             "events": list(self._events),
             "event_count": self._event_count,
         }
