@@ -1,9 +1,10 @@
-"""Measures drift detection, and what watching costs, on pairs of corpora in one language each.
+"""Measures drift detection, the frozen figures and their cost, on pairs of corpora.
 
     python ops/benchmarks/drift.py BEFORE.jsonl.gz AFTER.jsonl.gz [BEFORE AFTER]...
 
-Each corpus is JSON Lines with `text` and `time`, in order of time. The detector's settings were
-chosen on the earlier half of each corpus, so only the later half is used here.
+Each corpus is JSON Lines with `text`, `time` and `lang`, in order of time, and a pair shares its
+language. The detector's settings were chosen on the earlier half of each corpus, so only the later
+half is used here.
 """
 
 import argparse
@@ -14,26 +15,31 @@ import random
 import statistics
 import time
 from collections.abc import Iterable, Iterator
+from copy import deepcopy
 from datetime import UTC, datetime
+from itertools import pairwise
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from wordtide.casing import CaseScore
+from wordtide.state import State, write_archive
 from wordtide_stream.log.records import Document
 from wordtide_stream.replica.models import Models
 from wordtide_stream.watch import DriftEvent, Watch
 
-LANG = "xx"
 SWITCHES = 20
 SHUFFLES = 2
 PAGES_BEFORE = (300, 1_500)
 PAGES_AFTER = 400
-SETTLED = 10_000  # pages, after which the frozen model is copied no more
+SETTLED = 10_000  # pages, after which a blank model is copied no more
+AROUND_SWITCH = 4_000, 1_000  # pages before and after it, on which the frozen figures are checked
 
 
 class Stream:
-    """A blank model and its watch, as a replica runs them, with the CPU time that each took."""
+    """Models and their watch, as a replica runs them, with the CPU time that each took."""
 
-    def __init__(self) -> None:
-        self.models = Models()
+    def __init__(self, *, starter: bool = False) -> None:
+        self.models = Models.starters({}) if starter else Models()
         self.watch = Watch(self.models, {})
         self.watch.warm_up()
         self.learning = self.watching = 0.0
@@ -54,9 +60,10 @@ class Stream:
 def later_half(path: Path) -> list[Document]:
     with gzip.open(path, "rt", encoding="utf-8") as lines:
         rows = list(map(json.loads, lines))
+    chance = random.Random(path.name)
     return [
-        Document(LANG, hash((path, n)) % 2**64, seconds(rows[n]["time"]), text=rows[n]["text"])
-        for n in range(len(rows) // 2, len(rows))
+        Document(row["lang"], chance.getrandbits(64), seconds(row["time"]), text=row["text"])
+        for row in rows[len(rows) // 2 :]
     ]
 
 
@@ -102,6 +109,40 @@ def in_order(name: str, pages: list[Document]) -> None:
     if len(pages) > SETTLED:
         share = (stream.watching - watching) / (stream.learning - learning)
         print(f"    and {share:.1%} after page {SETTLED:,}")
+    start = time.thread_time()
+    stream.watch.report()
+    print(f"    a report then took {time.thread_time() - start:.2f} s")
+
+
+def frozen_figures(pages: list[Document]) -> None:
+    """Set the figures against those of a copy of the starter that scores every page."""
+    stream, lang = Stream(starter=True), pages[0].lang
+    list(stream.events(pages[:1]))
+    copy = deepcopy(stream.models.capitalizer(lang))
+    list(stream.events(pages[1:]))
+    start = time.thread_time()
+    scores = [copy.score_one(page.text) for page in pages]
+    share = (time.thread_time() - start) / stream.learning
+    print(f"  to score every page with the frozen capitalizer took {share:.0%} of learning's time")
+    report = stream.watch.report()["languages"][lang]
+    shown, truth = report["recent"]["frozen_ser"], sum(scores[-500:], CaseScore()).ser
+    print(f"  frozen slot error rate: {shown:.2%} shown, {truth:.2%} by a full count")
+    misses = [
+        100 * abs(point["frozen_ser"] - (sum(own, CaseScore()).ser or 0))
+        for last, point in pairwise(report["history"])
+        if "estimated" in point and (own := scores[last["page"] : point["page"]])
+    ]
+    if misses:
+        mean = statistics.mean(misses)
+        print(f"  the chart's estimates miss by {mean:.1f} points, and at most {max(misses):.1f}")
+    models, watch = megabytes(stream.models.to_parts()), megabytes(stream.watch.to_parts())
+    print(f"  a snapshot has {models:.0f} MB of models, and {watch:.0f} MB of copies and figures")
+
+
+def megabytes(parts: dict[str, State]) -> float:
+    with TemporaryDirectory() as folder:
+        write_archive(path := Path(folder, "parts.zip"), parts)
+        return path.stat().st_size / 1e6
 
 
 def main() -> None:
@@ -109,7 +150,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("corpora", nargs="+", type=Path)
-    parser.add_argument("--cost", action="store_true", help="measure only the streams in order")
+    parser.add_argument("--cost", action="store_true", help="leave out the switches and shuffles")
     arguments = parser.parse_args()
     paths = arguments.corpora
     if len(paths) % 2:
@@ -124,6 +165,7 @@ def main() -> None:
             false_alarms(before + after, chance)
         in_order(first.name, before)
         in_order(second.name, after)
+        frozen_figures(before[-AROUND_SWITCH[0] :] + after[: AROUND_SWITCH[1]])
 
 
 if __name__ == "__main__":
