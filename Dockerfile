@@ -8,7 +8,7 @@ COPY ops/constraints.txt ops/
 COPY models models
 COPY stream stream
 RUN python -m venv /opt/wordtide \
- && /opt/wordtide/bin/pip install --no-cache-dir --constraint ops/constraints.txt .
+ && /opt/wordtide/bin/pip install --no-cache-dir --constraint ops/constraints.txt '.[aws]'
 
 
 FROM python:3.11-slim-bookworm

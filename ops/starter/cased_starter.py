@@ -14,10 +14,10 @@ from wordtide._kernels.maxent import UNIT, WEIGHTS
 from wordtide._kernels.native import Records
 from wordtide._kernels.table import WAYS, Table
 from wordtide._text.alphabet import encode
-from wordtide._text.tokens import CONTEXT, LOOKAHEAD, LOWER, MIXED, TITLE
+from wordtide._text.tokens import CONTEXT, LOOKAHEAD, LOWER, MIXED, SPELLED, TITLE
 from wordtide.casing import Capitalizer
 from wordtide.casing._features import LEFT_BIGRAM, PAPER_FEATURES, RIGHT_BIGRAM
-from wordtide.casing._lexicon import ENTRY, FAINTEST_COUNT, SPELLED, remember
+from wordtide.casing._lexicon import ENTRY, FAINTEST_COUNT, remember
 from wordtide.casing._tagger import MEMORY_SIZE, STEP, tag
 from wordtide.casing._words import scan
 from wordtide.state import State

@@ -1,4 +1,4 @@
-"""Files that release 1 saved answer as they did then, and the check would notice if they didn't."""
+"""Files that a release saved answer as they did then, and the check would notice if they didn't."""
 
 import io
 import json
@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import released
-from wordtide import Capitalizer, LexicalChooser
+from wordtide import Capitalizer, LexicalChooser, Punctuator
 from wordtide.drift import DriftMonitor
 
 KINDS = {
@@ -33,6 +33,26 @@ def test_a_released_file_answers_and_learns_on_as_it_did(name, tmp_path):
 def test_saving_it_again_in_todays_format_loses_nothing(name, tmp_path):
     KINDS[name].load(released.unpack(name, tmp_path)).save(tmp_path / "again")
     assert not differences(name, tmp_path / "again")
+
+
+@pytest.mark.parametrize("kind", [Capitalizer, Punctuator, LexicalChooser, DriftMonitor])
+def test_so_does_a_file_of_release_2(kind, tmp_path):
+    path = released.unpack(kind.__name__, tmp_path, release=2)
+    kind.load(path).save(tmp_path / "again")
+    for each in path, tmp_path / "again":
+        found = released.examine_model(kind.load(each))
+        assert not list(released.differences(released.recorded(kind.__name__, 2), found))
+
+
+def test_release_2s_sources_keep_their_records_and_can_be_withdrawn(tmp_path):
+    def after(sites):
+        model = Capitalizer.load(released.unpack("Capitalizer", tmp_path, release=2))
+        for n in range(24):
+            model.learn_one(f"We met {n} people in OSAKA.", source=f"{sites}{n % 6}.example")
+        model.withdraw("blog.example")
+        return model.predict_one("we met zorvex in osaka")
+
+    assert (after("news"), after("other")) == ("We met zorvex in OSAKA", "We met zorvex in Osaka")
 
 
 def leave_alone(records):

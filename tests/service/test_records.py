@@ -29,7 +29,7 @@ def page(**fields):
 )
 def test_a_record_says_its_type_and_version(record, tag):
     written = json.loads(records.encode(record))
-    assert (written["type"], written["version"]) == (tag, 2)
+    assert (written["type"], written["version"]) == (tag, 3)
     assert records.decode(records.encode(record)) == record
 
 
@@ -52,7 +52,7 @@ def test_a_document_keeps_its_url_and_host_beside_its_id(url, host):
     "later",
     [
         b'{"type": "pronunciation", "version": 2}',
-        b'{"type": "spelling", "lang": "en", "spelling": "iTide", "version": 3}',
+        b'{"type": "spelling", "lang": "en", "spelling": "iTide", "version": 4}',
     ],
 )
 def test_a_record_from_a_later_release_stops_the_models_just_before_it(later):

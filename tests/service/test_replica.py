@@ -1,11 +1,15 @@
 """The limits that a replica keeps to."""
 
+import json
+
 import pytest
 
 from wordtide.state import digest
 from wordtide_stream.core import limits
 from wordtide_stream.core.metrics import Metrics
 from wordtide_stream.core.rejection import Reason, RejectedError, contained
+from wordtide_stream.ingest import feedback
+from wordtide_stream.log import records
 from wordtide_stream.log.records import Spelling
 from wordtide_stream.log.sqlite import SqliteLog
 from wordtide_stream.replica.models import Models
@@ -72,3 +76,14 @@ def test_a_fault_of_ours_rejects_only_the_message_that_brought_it_out():
     with pytest.raises(RejectedError, match="KeyError") as caught, contained():
         {}["missing"]
     assert caught.value.reason == Reason.INTERNAL
+
+
+def test_feedback_can_remove_a_label():
+    def labelled():
+        return models.chooser.predict_one("骨子").words[0].labelled
+
+    models = Models()
+    for remove in False, True:
+        message = json.dumps({"word": "骨子", "appropriate": True, "remove": remove}).encode()
+        models.apply(records.decode(records.encode(feedback.prepare(message))))
+        assert labelled() != remove

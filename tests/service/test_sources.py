@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 import corpus
+from harness import Server, eventually, run
 from streams import SPOKEN_JAPANESE, WRITTEN_JAPANESE, Source
 from wordtide.punctuation import Restorer
 from wordtide.state import digest
@@ -18,7 +19,7 @@ from wordtide_stream.ingest import feedback, prepare
 from wordtide_stream.log import records
 from wordtide_stream.replica.explain import list_sources
 from wordtide_stream.replica.models import Models
-from wordtide_stream.replica.shares import Shares
+from wordtide_stream.trust.shares import Shares
 
 CAPTIONS = [
     "She flew to London yesterday",
@@ -261,3 +262,115 @@ def test_an_operator_finds_the_culprit_and_blocks_it_from_the_command_line(tmp_p
         "learn", "--lang", "en", corpus.write(tmp_path / "more.jsonl", pages)
     )
     assert json.loads(run("sources", "--json"))["sources"][0]["standing"] == "blocked"
+
+
+def shown(models, text="we met zorvexia in lisbon"):
+    return models.capitalizer("en").predict_one(text)
+
+
+def saved(text, head=""):
+    return prepare(
+        f"<html><head>{head}</head><body><p>{text}</p></body></html>".encode(), lang="en"
+    )
+
+
+def canonical(site):
+    return f'<link rel="canonical" href="https://www.{site}/story">'
+
+
+@pytest.mark.parametrize(
+    ("message", "source"),
+    [
+        (f"<p>{STORY}</p>", "html"),
+        (f"<html><head>{canonical('spam.example')}</head><p>{STORY}", "html:spam.example"),
+        (f'<meta property="og:url" content="//a.spam.example/"><p>{STORY}', "html:spam.example"),
+        (f'<html><link rel=canonical href="/story"><p>{STORY}', "html"),
+        ({"html": f"<html><body><p>{STORY}"}, "html"),
+        ({"html": f"{canonical('spam.example')}<p>{STORY}"}, "html:spam.example"),
+        ({"body": STORY, "status_code": 200}, "html"),
+        ({"html": f"{canonical('spam.example')}<p>{STORY}", "url": "a.example/"}, "a.example"),
+        ({"html": f"<p>{STORY}</p>"}, None),
+        ({"body": STORY}, None),
+    ],
+)
+def test_a_web_page_with_no_url_is_a_strangers(message, source):
+    encoded = (message if isinstance(message, str) else json.dumps(message)).encode()
+    assert prepare(encoded).source == source
+
+
+@pytest.mark.parametrize(
+    ("trusted", "believed"),
+    [(None, False), ("desk.example", False), ("html:desk.example", True), ("html", True)],
+)
+def test_bare_html_cannot_claim_a_trusted_sites_standing(trusted, believed):
+    models = Models.starters({}, only=["en"])
+    if trusted:
+        stand(models, trusted, "trusted")
+    texts = (f"We all flew to BERLIN for {n} days, and it rained." for n in range(20))
+    assert not any(learn(models, [saved(text, canonical("desk.example")) for text in texts]))
+    assert (shown(models, "we flew to berlin") == "We flew to BERLIN") == believed
+
+
+@pytest.mark.parametrize("name", ["spam.example", "www.spam.example", "html"])
+def test_a_block_applies_to_bare_html_before_and_after(name):
+    models = Models.starters({}, only=["en"])
+    pages = [saved(each["text"], canonical("spam.example")) for each in corpus.about("ZORvexia", 6)]
+    learn(models, pages[:5])
+    assert "ZORvexia" in shown(models)
+    stand(models, name, "blocked")
+    assert "ZORvexia" not in shown(models)
+    assert learn(models, pages[5:]) == [Reason.BLOCKED]
+
+
+@pytest.mark.parametrize(
+    ("blocked", "withdrawn"),
+    [
+        ("Daily Spam", True),
+        ("spam.example", True),
+        ("a.spam.example", False),
+        ("am.example", False),
+    ],
+)
+def test_a_block_withdraws_a_source_if_it_covers_all_of_its_pages(blocked, withdrawn):
+    models = Models.starters({}, only=["en"])
+    for n, each in enumerate(corpus.about("ZORvexia")):
+        models.apply(page(each["text"], source="daily spam", url=f"//{'ab'[n % 2]}.spam.example/"))
+    stand(models := reopened(models), blocked, "blocked")
+    assert ("ZORvexia" not in shown(models)) == withdrawn
+
+
+def test_a_new_states_first_site_does_not_set_the_marks():
+    models = Models.starters({}, only=["en"])
+    for n in range(300):
+        sound = [each["text"] for each in corpus.english(12, seed=100 + n)]
+        odd = [f"We asked, Microsoft. About, the deal {n} {k}." for k in range(10)]
+        learn(models, [page(" ".join(sound + odd), source="spam")])
+    parts = models.restorer("en")
+    online = Restorer(parts.capitalizer, parts.punctuator, "en")
+    assert online.predict_one("we asked microsoft about the deal") == (
+        "We asked Microsoft about the deal."
+    )
+
+
+def test_commands_reach_the_service_or_say_which_state_they_changed(tmp_path):
+    def caption():
+        return server.post("truecase", {"text": "we met zorvexia", "lang": "en"})[1]["text"]
+
+    home = {"XDG_DATA_HOME": str(tmp_path / "data"), "HOME": str(tmp_path / "data")}
+    with Server(tmp_path / "state") as server:
+        server.wait_until_ready()
+        for each in corpus.about("ZORvexia"):
+            server.post("pages", each | {"url": "https://spam.example/"})
+        eventually(lambda: caption() == "We met ZORvexia")
+        for command in ["sources", "block", "spam.example"], ["teach", "--lang", "en", "iTide"]:
+            said = run(*command, env=home).stderr
+            assert f"a new state, which no service has used: {tmp_path / 'data'}" in said
+            assert "new state" in run(*command, "--state", tmp_path / "mistyped").stderr
+        assert caption() == "We met ZORvexia"
+        assert (
+            "state" not in run("sources", "block", "spam.example", "--state", server.state).stderr
+        )
+        eventually(lambda: caption() != "We met ZORvexia", "the block", seconds=30)
+
+    assert "new state" in run("learn", "--lang", "en", "-", stdin=STORY, env=home).stderr
+    assert "the default state" in run("sources", "trust", "a.example", env=home).stderr

@@ -1,6 +1,6 @@
 """Every released format stays readable. Add fixtures for a new release; never remake one.
 
-`release-1` is described by its `make.py`.
+`release-1` and `release-2` are each described by their `make.py`.
 
 `state-1` is the state folder of a killed service: a snapshot of `corpus.english(40)`,
 `corpus.japanese(20)`, the spelling "van der Berg" and a label on 書類, and a log that goes on with
@@ -15,7 +15,8 @@ import pytest
 
 import corpus
 import released
-from harness import Server
+from harness import Server, run
+from wordtide_stream.replica.state import read_models
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 AS_RELEASED = "--no-learn-punctuation"  # or the record that adds punctuators takes up a position
@@ -55,3 +56,36 @@ def test_a_released_state_opens_whole_and_goes_on(tmp_path):
         assert server.post("pages", corpus.english(1)[0])[1]["skipped"] == "duplicate"
         assert server.post("pages", corpus.english(1, seed=7)[0])[1] == {"position": 72}
         server.stop()
+
+
+def test_a_state_of_release_2_opens_whole_and_learns_on_as_it_did(tmp_path):
+    expected = released.recorded("state", 2)
+    with Server(released.unpack("state", tmp_path, 2)) as server:
+        lessons = released.ask_about_lessons(server.wait_until_ready())
+        found = {"lessons": lessons, **released.examine_server(server)}
+        assert not list(released.differences(expected, found))
+        server.stop()
+    with Server(server.state) as server:  # now from a snapshot in today's format
+        found = released.ask_server(server.wait_until_ready())
+        assert not list(released.differences(expected["later"], found))
+
+
+def test_its_history_still_undoes_a_source(tmp_path):
+    def caption():
+        return run("truecase", "--lang", "en", "--state", state, stdin="zorvex met blurvex").stdout
+
+    state = released.unpack("state", tmp_path, 2)
+    assert caption().split() == ["ZorVex", "met", "BlurVex"]
+    run("rebuild", "--without", "blog.example", "--state", state)
+    assert caption().split() == ["Zorvex", "met", "BlurVex"]
+
+
+def test_one_that_began_from_the_starters_opens_whole_and_gains_their_advice(tmp_path):
+    with Server(released.unpack("starters", tmp_path, 2)) as server:
+        lessons = released.ask_about_lessons(server.wait_until_ready())
+        found = {"lessons": lessons, "opened": released.ask_server(server)}
+        assert not list(released.differences(released.recorded("starters", 2), found))
+        server.stop()
+    blank = read_models(released.unpack("state", tmp_path, 2))
+    for models, starter in (read_models(server.state), "en"), (blank, None):
+        assert models.capitalizer("en").to_state()["starter"] == starter

@@ -97,7 +97,7 @@ def cached(name: str, module: str, build: Callable[[], bytes]) -> bytes:
 def _source_digest(package: str) -> str:
     """Hash all that a package's kernels may call: its own code, and the shared packages'."""
     sha = hashlib.sha256(sys.version.encode())
-    for folder in sorted({"_kernels", "_text", package}):
+    for folder in sorted({"_kernels", "_text", "_trust", package}):
         for path in sorted((Path(__file__).parents[1] / folder).glob("*.py")):
             sha.update(path.read_bytes())
     return sha.hexdigest()[:16]

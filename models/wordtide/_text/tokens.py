@@ -51,6 +51,7 @@ TOKEN = np.dtype(TOKEN_FIELDS, align=True)
 CONTEXT = 8  # the words, or blanks, that come before those of the text
 LOOKAHEAD = 2  # the blanks that end a paragraph
 LONGEST = 63
+SPELLED = (1 << 31) - 1  # the letters whose capitals a stored mixed-case spelling has room for
 PLAIN_GAP = 1  # nothing but space
 
 _DOT, _COLON, _BANG, _QUERY, _ELLIPSIS = map(ord, ".:!?…")

@@ -26,7 +26,7 @@ from wordtide._text.tokens import (
     is_blank,
 )
 from wordtide.casing._gate import usual_case
-from wordtide.casing._lexicon import OFTEN_CAPITAL, look_up, total
+from wordtide.casing._lexicon import OFTEN_CAPITAL, look_up
 from wordtide.casing._templates import LEFT_BIGRAM, RIGHT_BIGRAM
 from wordtide.casing._words import CASE_BITS, CASE_MASK
 from wordtide.state import Archive
@@ -45,11 +45,12 @@ _MOST_HEED, _USUAL_MOST_HEED = {"en": 0.85}, 0.5  # the other starters have read
 _HEED_SLOPE, _HEED_BIAS = 0.5, -1.0
 _UNLIKELY = 1e-3  # the probability of another case, for a word that was beyond doubt
 _LEAST = 1e-7
+_UNSURE = 0.5
 _RESPELLED_USES, _RESPELLED_SHARE = 8, 0.98
 
 
 class Adviser:
-    """A language's unchanged starter, which all the models that began from it share."""
+    """A language's unchanged starter, with how rare each word is in general."""
 
     def __init__(self, lang: str, tag: Callable[[Records, Records], None]) -> None:
         with Archive(FOLDER / "frequencies.zip") as archive:
@@ -133,16 +134,17 @@ def heed(word: Record, cases: Records) -> None:
 
 @entry
 def recall(words: Records, start: int, stop: int, opinions: Records) -> int:
-    """Give the starter's case to each word that it knows and the model has forgotten."""
+    """Replace each case that is barred, and each guess at a word that the model has forgotten."""
     for i in range(start, stop):
-        if words[i].decider == MODEL and total(opinions[i]) and not total(words[i]):
-            follow(words[i], opinions[i])
+        word, opinion = words[i], opinions[i]
+        if word.decider != MODEL:
+            continue
+        if not word.uses and (opinion.uses or word.barred):
+            word.case, word.mixed = opinion.case, opinion.mixed
+            word.confidence = opinion.confidence or _UNSURE
+        elif word.barred >> word.case & 1:
+            word.case, word.confidence = usual_case(word), _UNSURE
     return 0
-
-
-@kernel
-def follow(word: Record, opinion: Record) -> None:
-    word.case, word.mixed, word.confidence = opinion.case, opinion.mixed, opinion.confidence
 
 
 @kernel
@@ -159,10 +161,10 @@ def _likeness(word: Record, frequencies: Records, rarities: Records) -> float:
 def _is_news(words: Records, i: int, opinion: Record, weights: Records) -> bool:
     """Tell what must show in any text: a new word, a respelled one, or a name of two words."""
     word = words[i]
-    if total(word) and not total(opinion):
+    if word.uses and not opinion.uses:
         return True
-    changed = total(word) - word.counts[usual_case(opinion)]
-    if changed > max(_RESPELLED_SHARE * total(word), _RESPELLED_USES):
+    changed = word.uses - word.counts[usual_case(opinion)]
+    if changed > max(_RESPELLED_SHARE * word.uses, _RESPELLED_USES):
         return True
     return _is_name(words[i - 1], word, True, weights) or _is_name(
         word, words[i + 1], False, weights

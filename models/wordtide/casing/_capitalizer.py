@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cached_property
 from itertools import accumulate
 from typing import Any, Literal, Self
 
@@ -17,6 +17,8 @@ from wordtide._kernels.table import DROPPED, HELD, Table, checked_capacity, rest
 from wordtide._text.alphabet import AS_BREAK, AS_HIDDEN, alphabet, decode, encode
 from wordtide._text.speech import directions, hear
 from wordtide._text.tokens import CONTEXT, LOOKAHEAD, MODEL
+from wordtide._trust.roster import Ballot, Roster, add_records
+from wordtide._trust.withdrawal import bar
 from wordtide.casing._advice import SLOTS, Adviser, advise, count_words, new_frequencies, recall
 from wordtide.casing._explaining import Explanation, explain
 from wordtide.casing._features import FEATURES, PAPER_FEATURES
@@ -29,7 +31,6 @@ from wordtide.casing._initials import agree, raise_initials
 from wordtide.casing._keeping import is_everyday, keep_written_capitals, keep_written_smalls
 from wordtide.casing._lexicon import ENTRY, FAINTEST_COUNT
 from wordtide.casing._screen import screen
-from wordtide.casing._sources import Ballot, Sources
 from wordtide.casing._spelling import DEFAULT
 from wordtide.casing._tagger import MEMORY_SIZE, STEP, tag
 from wordtide.casing._teaching import Teachable
@@ -64,7 +65,7 @@ class Capitalizer(Teachable):
     """
 
     _part = "capitalizer"
-    _migrations = (name_the_glossary, add_lived_periods, _name_the_starter)
+    _migrations = (name_the_glossary, add_lived_periods, _name_the_starter, add_records)
 
     def __init__(
         self,
@@ -81,7 +82,7 @@ class Capitalizer(Teachable):
         self._features = features
         self._lexicon, self._weights = Table(ENTRY), Table(WEIGHTS)
         self._patterns, self._gate = np.zeros(PATTERN_SLOTS, PATTERN), new_gate()
-        self._sources = Sources()
+        self._roster = Roster()
         self._starter: str | None = None  # the language of the starter that it began from
         self._frequencies = new_frequencies()  # of its pages' words, if it has a starter
         self._pages = 0
@@ -110,12 +111,20 @@ class Capitalizer(Teachable):
         return int(self._lexicon.tally[DROPPED] + self._weights.tally[DROPPED])
 
     def learn_one(
-        self, text: str, time: Time = None, *, source: str | None = None, trusted: bool = False
+        self,
+        text: str,
+        time: Time = None,
+        *,
+        source: str | None = None,
+        trusted: bool = False,
+        verified: bool = True,
     ) -> CaseScore:
         """Learn from a page of well-cased text, a paragraph a line. Return its score beforehand.
 
-        What a page with a `source` teaches depends on how many sources agree with it, unless it
-        is `trusted`. A long page is scored and learned in parts of 2,048 words.
+        Unless it is `trusted`, a page with a `source` teaches new words, and changes established
+        ones only together with other sources that have a record. A source that is not `verified`,
+        since the page itself named it, earns no record. A long page is scored and learned in parts
+        of 2,048 words.
         """
         words = scan(encode(text), lines=True)
         score, memories = np.zeros(6, np.int64), np.zeros(2 * MEMORY_SIZE, np.int32)
@@ -127,9 +136,9 @@ class Capitalizer(Teachable):
             if not screen(words, self._lexicon.records):  # nobody cased a page without a capital
                 return CaseScore()
             self._pages += 1
-            sources = self._sources
-            sources.begin(source, trusted)
-            heeded = self._pages - sources.unheeded
+            roster = self._roster
+            roster.begin(source, trusted)
+            heeded = self._pages - roster.unheeded
             rehearse = self._features == "full" and heeded % _REHEARSAL == 0
             for start, stop in _windows(words):
                 self._fit(stop - start)
@@ -138,13 +147,25 @@ class Capitalizer(Teachable):
                     learn(
                         words, start, stop, steps, memories,
                         lexicon.records, lexicon.tally, weights.records, weights.tally,
-                        self._patterns, self._gate, *sources.tables(),
+                        self._patterns, self._gate, *roster.tables(),
                         _FEATURES[self._features], score, self._pages & 0x7FFFFFFF, rehearse,
                     )  # fmt: skip
                     if self._starter:
                         count_words(words[start:stop], self._frequencies)
-            sources.end(source)
+            roster.end(source, verified)
         return CaseScore(*score.tolist())
+
+    def withdraw(self, source: str) -> None:
+        """Stop showing the spellings that only one source gave, and cancel its votes and record.
+
+        >>> model = Capitalizer()
+        >>> _ = model.learn_one("We like ZORvexia now.", source="spam.example")
+        >>> model.withdraw("spam.example")
+        >>> model.predict_one("ask zorvexia")
+        'Ask zorvexia'
+        """
+        with self._learning, self._turns:
+            self._roster.withdraw(source, self._lexicon.records)
 
     def score_one(self, text: str) -> CaseScore:
         """Score a page as `learn_one` does, and learn nothing."""
@@ -252,7 +273,7 @@ class Capitalizer(Teachable):
             "glossaries": glossaries,
             **self._fader.to_state(),
             "pages": self._pages,
-            **self._sources.to_state(),
+            **self._roster.to_state(),
             "starter": self._starter,
             "frequencies": self._frequencies,
         }
@@ -269,7 +290,7 @@ class Capitalizer(Teachable):
         model._glossaries = Glossaries.from_state(state["glossaries"])
         model._fader.restore(state)
         model._pages = state["pages"]
-        model._sources.restore(state)
+        model._roster.restore(state)
         model._starter = state["starter"]
         restore(model._frequencies, state["frequencies"])
         return model
@@ -279,7 +300,7 @@ class Capitalizer(Teachable):
 
     def _ballot(self, digest: int) -> Ballot:
         with self._turns:
-            return self._sources.ballot(digest)
+            return self._roster.ballot(digest)
 
     def _recase(
         self, text: str, codes: Records, words: Records, memory: Records, keep: bool
@@ -296,11 +317,16 @@ class Capitalizer(Teachable):
         write_case(codes, alphabet(), words[CONTEXT:])
         return respell(decode(codes), words[CONTEXT:], self._starter)
 
+    @cached_property
+    def _adviser(self) -> Adviser:
+        starter = Capitalizer.from_state(_packing.read(_packing.FOLDER / f"{self._starter}.zip"))
+        return Adviser(str(self._starter), starter._tag)
+
     def _answer(self, words: Records, memory: Records) -> None:
         """Tag words with the starter's advice, and mend the result."""
         learned = self._frequencies[SLOTS]  # until it has, the model is its starter
-        adviser = _adviser(self._starter) if self._starter and learned else None
-        opinions = adviser.opinions(words, memory) if adviser else words
+        adviser = self._adviser if self._starter and learned else None
+        opinions = adviser.opinions(words, memory) if adviser else np.zeros(len(words), words.dtype)
         steps = np.empty(min(len(words), _WINDOW), STEP)
         for start, stop in _windows(words):
             with self._turns:
@@ -313,7 +339,9 @@ class Capitalizer(Teachable):
                 self._tag_window(words, start, stop, steps, memory)
                 if self._features == "full":
                     rejoin_names(words, start, stop, weights)
-                if adviser:
+                if self._roster.has_withdrawn:
+                    bar(words[start:stop], self._roster.ballots.records)
+                if adviser or self._roster.has_withdrawn:
                     recall(words, start, stop, opinions)
 
     def _tag(self, words: Records, memory: Records) -> None:
@@ -333,13 +361,7 @@ class Capitalizer(Teachable):
         for_lexicon = self._capacity // _LEXICON_PART
         self._lexicon = self._lexicon.fitted(for_lexicon, words)
         self._weights = self._weights.fitted(self._capacity - for_lexicon, words * 8)
-        self._sources.fit(for_lexicon // 2, words)
-
-
-@cache
-def _adviser(lang: str) -> Adviser:
-    starter = Capitalizer.from_state(_packing.read(_packing.FOLDER / f"{lang}.zip"))
-    return Adviser(lang, starter._tag)
+        self._roster.fit(for_lexicon // 2, words)
 
 
 def _windows(words: Records) -> Iterator[tuple[int, int]]:

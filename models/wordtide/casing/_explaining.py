@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 from wordtide._kernels.native import Record, Records
 from wordtide._text.alphabet import alphabet, decode, encode
 from wordtide._text.tokens import LOWER, MIXED, MODEL, TAUGHT
-from wordtide.casing._sources import Ballot
+from wordtide._trust.roster import Ballot
+from wordtide._trust.votes import OTHER_MIXED
 from wordtide.casing._values import Caption
-from wordtide.casing._votes import OTHER_MIXED
 from wordtide.casing._words import write_case
 
 Why = Literal["taught", "sentence_start", "learned", "guessed"]

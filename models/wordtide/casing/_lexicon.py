@@ -4,7 +4,7 @@ import numpy as np
 
 from wordtide._kernels.native import Record, Records, kernel
 from wordtide._kernels.table import claim, expect, search, to_key
-from wordtide._text.tokens import LOWER, MIXED, PLAIN_GAP, TITLE, UPPER
+from wordtide._text.tokens import LOWER, MIXED, PLAIN_GAP, SPELLED, TITLE, UPPER
 from wordtide.casing._words import CASE_BITS, CASE_MASK
 
 ENTRY = np.dtype(
@@ -24,7 +24,6 @@ ENTRY = np.dtype(
 )
 FAINTEST_COUNT = 0.05
 FULL_HISTORY = 1 << 3 * CASE_BITS  # the leading 1 of a history that holds three cases
-SPELLED = (1 << 31) - 1  # the letters whose capitals `mixed` has room for
 
 # From NEVER_CAPITAL up, a word's `share` ranks the share of its uses that had a capital.
 _CASELESS, _UNKNOWN, _ONLY_FIRST = range(3)
@@ -64,7 +63,7 @@ def _describe(word: Record, entry: Record) -> None:
         word.counts[case] = counts[case]
         if case > TITLE and counts[case] > counts[usual]:
             usual = case
-    uses = _total(counts)
+    uses = word.uses = _total(counts)
     word.usual, word.mixed = usual, entry.mixed
     word.history, word.style = entry.history, entry.style
     word.frequency = _rank(uses, _FREQUENCY_STEPS)
@@ -80,12 +79,6 @@ def _describe(word: Record, entry: Record) -> None:
 def _total(counts: Records) -> float:
     uses: float = counts[0] + counts[1] + counts[2] + counts[3]
     return uses
-
-
-@kernel
-def total(word: Record) -> float:
-    """Return how many uses of a word the lexicon had counted when it was looked up."""
-    return float(_total(word.counts))
 
 
 @kernel

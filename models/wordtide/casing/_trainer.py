@@ -10,8 +10,19 @@ from wordtide._text.tokens import (
     NO_STOP,
     PARAGRAPH,
     PLAIN_GAP,
+    SPELLED,
     TITLE,
     is_blank,
+)
+from wordtide._trust.spellings import (
+    CONTEXT,
+    COUNT_ONLY,
+    DOUBT,
+    DOUBT_AND_COUNT,
+    EVERYTHING,
+    UNHEARD,
+    caution,
+    vet,
 )
 from wordtide.casing._features import (
     LEFT_BIGRAM,
@@ -24,7 +35,6 @@ from wordtide.casing._gate import review
 from wordtide.casing._lexicon import (
     NEVER_CAPITAL,
     SELDOM_CAPITAL,
-    SPELLED,
     count,
     is_written_both_ways,
     look_up,
@@ -34,16 +44,6 @@ from wordtide.casing._margin import handicap
 from wordtide.casing._screen import is_shouted
 from wordtide.casing._style import blame_styles
 from wordtide.casing._tagger import MEMORY_SIZE, decide, weigh
-from wordtide.casing._vetting import (
-    CONTEXT,
-    COUNT_ONLY,
-    DOUBT,
-    DOUBT_AND_COUNT,
-    EVERYTHING,
-    UNHEARD,
-    caution,
-    vet,
-)
 
 WORDS, UNKNOWN, SLOTS, GUESSED, RIGHT, ERRORS = range(6)
 
@@ -81,6 +81,8 @@ def learn(
     """Add words[start:stop] to `score`, and learn them: with `rehearse`, as if unpunctuated."""
     look_up(lexicon, words, start, stop + LOOKAHEAD)
     part = words[start:stop]
+    for i in range(start, stop):
+        words[i].shouted = is_shouted(words, i)
     for bare in range(1 + rehearse):
         if bare:
             _drop_punctuation(part)
@@ -106,7 +108,7 @@ def learn(
         expect(lexicon, to_key(words[ahead].hash))
         expect(weights, steps[ahead - start].keys[LEFT_BIGRAM] * words[ahead].weighed)
         expect(weights, steps[ahead - start].keys[RIGHT_BIGRAM] * words[ahead].weighed)
-        if words[i].allowed and words[i].teaches != DOUBT and words[i].teaches != CONTEXT:
+        if words[i].allowed and words[i].teaches <= COUNT_ONLY:
             count(lexicon, lexicon_tally, words, i, page)
             _update_bigrams(words[i], steps[i - start], weights)
     return 0
@@ -152,7 +154,7 @@ def _learn_stops(
                     descend(weights, tally, step.stop_keys, STOP_FEATURES, RATE, step.stops, error)
         if word.first and word.written <= TITLE:
             word.allowed = 1 << LOWER | 1 << TITLE
-        if is_shouted(words, i):
+        if word.shouted:
             word.allowed = 0
 
 

@@ -21,6 +21,7 @@ WORD = np.dtype(
         *TOKEN_FIELDS,
         # Read from the lexicon.
         ("counts", "f4", 4),
+        ("uses", "f4"),  # their sum
         ("mixed", "i4"),
         ("style", "f4"),
         ("name_before", "i1"),
@@ -41,6 +42,7 @@ WORD = np.dtype(
         ("initial", "i1"),  # whether it is a letter of "N.H.S."
         ("confidence", "f4"),
         ("mood", "f4"),  # see `_style`
+        ("barred", "i1"),  # a bit for each case that has been withdrawn
         # See `_advice`.
         ("likeness", "f4"),  # of the text so far to the pages, in log odds
         ("advice", "f4", 4),  # the probability of each case: the starter's, and then the model's
@@ -48,7 +50,8 @@ WORD = np.dtype(
         # Used in learning.
         ("blame", "f4"),
         ("allowed", "i1"),  # a bit for each case that would explain `written`
-        ("teaches", "i1"),  # see `_vetting`
+        ("shouted", "i1"),
+        ("teaches", "i1"),  # see `_trust.spellings`
     ],
     align=True,
 )

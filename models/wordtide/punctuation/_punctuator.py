@@ -13,7 +13,7 @@ from wordtide._kernels.native import Records
 from wordtide._kernels.table import DROPPED, HELD, Table, checked_capacity
 from wordtide._kernels.turns import Turns
 from wordtide._text.alphabet import encode
-from wordtide.punctuation._claims import CLAIMS, vet
+from wordtide._trust.marks import CLAIMS, vet
 from wordtide.punctuation._mix import NEAR_END_LOGITS, ONLINE_ALONE, Mix
 from wordtide.punctuation._script import Script
 from wordtide.punctuation._tagger import ANCHORED, CLUSTER, STEP, learn, measure, tag

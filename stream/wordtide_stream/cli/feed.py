@@ -1,7 +1,5 @@
 """`wordtide feed`."""
 
-import logging
-
 import click
 
 from wordtide_stream.cli import options
@@ -38,7 +36,6 @@ def command(
     from wordtide_stream.kafka.cluster import Cluster
     from wordtide_stream.kafka.outbox import Outbox
 
-    logging.getLogger(Cluster.__module__).setLevel(logging.INFO)  # new topics betray a typing slip
     cluster, tally = Cluster(kafka), Tally()
     pages = read_pages(
         files, lang=lang, topic=topic, encoding=encoding, own_names=own_names, progress=True

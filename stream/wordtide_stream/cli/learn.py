@@ -44,9 +44,12 @@ def command(
     from wordtide_stream.ingest.files import prepare_all
     from wordtide_stream.replica.settings import from_options
     from wordtide_stream.replica.state import catch_up, open_for_writing, require_local
+    from wordtide_stream.store.folder import is_new
     from wordtide_stream.watch import main
 
     tally, words = Tally(), Counter[str]()
+    if is_new(state) and not options.is_named("state"):
+        click.echo(f"This starts a new state, which no service has used: {state}.", err=True)
     with open_for_writing(state, from_options(**model_settings), blank=blank) as folder:
         require_local(folder.models, instead="`wordtide feed`")
         catch_up(folder.models, state)

@@ -21,6 +21,11 @@ def setting(flag: str, *names: str, **attributes: Any) -> Callable[[_Command], _
     return click.option(flag, *names, envvar=variable, show_envvar=True, **attributes)
 
 
+def is_named(option: str) -> bool:
+    """Tell whether the user gave an option a value, by its flag or its variable."""
+    return click.get_current_context().get_parameter_source(option) is not ParameterSource.DEFAULT
+
+
 class Language(click.ParamType[str]):
     """A language code in any common spelling, given to the command in its shortest."""
 

@@ -1,12 +1,11 @@
 """`wordtide sources`."""
 
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 import click
 
-from wordtide_stream.cli import options
+from wordtide_stream.cli import lessons, options
 from wordtide_stream.cli.kafka_options import kafka_options
 from wordtide_stream.kafka.settings import KafkaSettings
 
@@ -43,8 +42,9 @@ def command(
 ) -> None:
     """List the pages' sources, or block, trust or reset one.
 
-    A standing holds at once, also in a service that is running on the state or on --kafka. It does
-    not undo what was learned: `wordtide rebuild` does. The list is always that of --state.
+    A standing holds at once, also in a service that is running on the state or on --kafka. A block
+    also takes back the spellings that only that source gave, and `wordtide rebuild` undoes the
+    rest. The list is always that of --state.
 
     \b
     Examples:
@@ -55,6 +55,7 @@ def command(
         raise click.UsageError(f"name the source to {action}")
     import msgspec
 
+    from wordtide_stream.core.messages import Feedback
     from wordtide_stream.core.source_messages import SourcesRequest
     from wordtide_stream.ingest import feedback
     from wordtide_stream.replica.explain import list_sources
@@ -64,26 +65,30 @@ def command(
         result = list_sources(read_models(state), SourcesRequest(limit, order))
         click.echo(msgspec.json.encode(result) if as_json else _table(result))
         return
-    lessons = [feedback.standing(name, _STANDINGS[action]) for name in names]
+    standings = [feedback.standing(name, _STANDINGS[action]) for name in names]
     if kafka:
-        _send(kafka, lessons)
-        remarks = [""] * len(lessons)
+        messages = (Feedback(source=each.name, standing=each.standing) for each in standings)
+        lessons.send(kafka, map(msgspec.json.encode, messages))
+        remarks = [""] * len(standings)
     else:
         models = read_models(state)
-        _append(state, models, lessons)
-        remarks = [_remark(models, lesson) for lesson in lessons]
-    for lesson, remark in zip(lessons, remarks, strict=True):
-        click.echo(f"{lesson.name} is now {lesson.standing}. {remark}".rstrip(), err=True)
+        _append(state, models, standings)
+        remarks = [_remark(models, standing) for standing in standings]
+    for standing, remark in zip(standings, remarks, strict=True):
+        click.echo(f"{standing.name} is now {standing.standing}. {remark}".rstrip(), err=True)
 
 
 def _remark(models: "Models", lesson: "SourceStanding") -> str:
     """Say what a standing leaves undone, and catch a name that is not quite the one meant."""
-    from wordtide_stream.ingest.sources import host_of, source_of
+    from wordtide_stream.trust.naming import host_of, source_of
 
     if lesson.standing == "normal":
         return ""
-    if pages := models.sources.pages(lesson.name):
-        undo = f"Pages learned from it: {pages:,}. To undo them, see `wordtide rebuild --help`."
+    if pages := sum(map(models.sources.pages, models.sources.covered_by(lesson.name))):
+        undo = (
+            f"Pages learned from it: {pages:,}. Spellings that only it gave are taken back. To "
+            "undo the rest, see `wordtide rebuild --help`."
+        )
         return undo if lesson.standing == "blocked" else ""
     site = source_of(None, host_of(lesson.name))
     if site and site != lesson.name:
@@ -91,35 +96,13 @@ def _remark(models: "Models", lesson: "SourceStanding") -> str:
     return "No page has been learned under that name."
 
 
-def _send(kafka: KafkaSettings, lessons: list["SourceStanding"]) -> None:
-    import msgspec
-
-    from wordtide_stream.core.messages import Feedback
-    from wordtide_stream.kafka.cluster import Cluster
-    from wordtide_stream.kafka.outbox import Outbox
-
-    cluster = Cluster(kafka)
-    with cluster.reachable(), Outbox(cluster) as outbox:
-        for lesson in lessons:
-            message = Feedback(source=lesson.name, standing=lesson.standing)
-            outbox.send("feedback", msgspec.json.encode(message))
-        outbox.flush()
-
-
-def _append(state: Path, models: "Models", lessons: list["SourceStanding"]) -> None:
-    from wordtide_stream.log import records
-    from wordtide_stream.log.sqlite import SqliteLog
-    from wordtide_stream.replica.state import follow, require_local
-    from wordtide_stream.store.folder import LOCAL_LOG
+def _append(state: Path, models: "Models", standings: list["SourceStanding"]) -> None:
+    from wordtide_stream.replica.state import require_local
 
     require_local(models, instead="`wordtide sources --kafka`")
-    for lesson in lessons:  # a rehearsal on our own copy, so that a refusal shows here
-        models.apply(lesson)
-    state.mkdir(parents=True, exist_ok=True)
-    with closing(SqliteLog(state / LOCAL_LOG)) as log:
-        follow(models, log)
-        for lesson in lessons:
-            log.append(records.encode(lesson))
+    for standing in standings:  # a rehearsal on our own copy, so that a refusal shows here
+        models.apply(standing)
+    lessons.append(state, models, standings)
 
 
 def _table(result: "SourcesResult") -> str:

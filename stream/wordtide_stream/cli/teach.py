@@ -3,7 +3,6 @@
 import csv
 import os
 import re
-from contextlib import closing
 from io import BufferedReader, StringIO
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
@@ -12,6 +11,7 @@ import click
 
 from wordtide_stream.cli import glossaries, options
 from wordtide_stream.cli.kafka_options import kafka_options
+from wordtide_stream.cli.lessons import append, send
 from wordtide_stream.cli.texts import Text
 from wordtide_stream.kafka.settings import KafkaSettings
 
@@ -95,7 +95,7 @@ def command(
     if listing and capitalizer:
         _list(glossaries.choose(capitalizer, glossary), table)
     elif lessons and kafka:
-        _send(kafka, messages)
+        send(kafka, messages)
     elif lessons:
         _append(state, models, lessons)
     if capitalizer and not remove:
@@ -165,22 +165,8 @@ def _list(capitalizer: "Capitalizer", table: bool) -> None:
         click.echo("".join(f"{spelling}\n" for spelling in capitalizer.taught), nl=False)
 
 
-def _send(kafka: KafkaSettings, messages: list[bytes]) -> None:
-    from wordtide_stream.kafka.cluster import Cluster
-    from wordtide_stream.kafka.outbox import Outbox
-
-    cluster = Cluster(kafka)
-    with cluster.reachable(), Outbox(cluster) as outbox:
-        for message in messages:
-            outbox.send("feedback", message)
-        outbox.flush()
-
-
 def _append(state: Path, models: "Models", lessons: list["Spelling"]) -> None:
-    from wordtide_stream.log import records
-    from wordtide_stream.log.sqlite import SqliteLog
-    from wordtide_stream.replica.state import follow, require_local
-    from wordtide_stream.store.folder import LOCAL_LOG
+    from wordtide_stream.replica.state import require_local
 
     require_local(models, instead="`wordtide teach --kafka`")
     for lesson in dict.fromkeys(lessons):  # a rehearsal, so that a refusal shows here
@@ -188,11 +174,7 @@ def _append(state: Path, models: "Models", lessons: list["Spelling"]) -> None:
             _unteach(models.capitalizer(lesson.lang).with_glossary(lesson.glossary), lesson)
         else:
             models.apply(lesson)
-    state.mkdir(parents=True, exist_ok=True)
-    with closing(SqliteLog(state / LOCAL_LOG)) as log:
-        follow(models, log)
-        for lesson in lessons:
-            log.append(records.encode(lesson))
+    append(state, models, lessons)
 
 
 def _unteach(capitalizer: "Capitalizer", lesson: "Spelling") -> None:

@@ -76,7 +76,7 @@ SOURCES = 20_000
 """Sources in the table. Past this, the one that has been silent longest is forgotten."""
 
 RATIONED_CHARACTERS = 20_000
-"""What the punctuator reads of a page whose source is one of several, and not trusted."""
+"""What the punctuator reads of a page from a source that is not trusted."""
 
 STANDINGS = 100_000
 """Sources that are blocked or trusted."""

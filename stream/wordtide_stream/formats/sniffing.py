@@ -96,6 +96,11 @@ def is_html(data: bytes) -> bool:
     return bool(_LEADING_TAG.match(head) or _DOCUMENT_TAG.search(head))
 
 
+def has_document_tags(markup: str) -> bool:
+    """Tell a whole page from blocks that were cut from one."""
+    return bool(_DOCUMENT_TAG.search(markup.encode(errors="replace")))
+
+
 def is_html_document(data: bytes) -> bool:
     """Tell a page, or blocks cut from one, from text that opens with a tag or speaks of one."""
     if not _LEADING_TAG.match(head := _narrow(data)) or xml_root(head) in FEED_TAGS:

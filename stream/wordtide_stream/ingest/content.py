@@ -15,3 +15,5 @@ class Content(Struct):
     topic_is_hint: bool = False  # if it is only what the sender calls a category
     ignored: tuple[str, ...] = ()  # the fields whose values could not be used
     markup_lang: str | None = None  # as the page's own HTML claims it
+    markup_url: str | None = None  # likewise
+    is_web_page: bool = False  # a site's whole page, and not a piece that its sender cut out

@@ -9,9 +9,10 @@ from wordtide_stream.core import languages, limits, messages
 from wordtide_stream.core.languages import JAPANESE
 from wordtide_stream.core.rejection import Reason, SkippedError
 from wordtide_stream.formats.fields import OwnNames
-from wordtide_stream.ingest import pages, repeats, sources
+from wordtide_stream.ingest import pages
 from wordtide_stream.ingest.content import Content
 from wordtide_stream.log.records import Document
+from wordtide_stream.trust import naming, repeats
 
 _LETTER = re.compile(r"[^\W\d_]")
 
@@ -41,8 +42,11 @@ def prepare(
     # A headline's nouns tell the topic of a Japanese page. Elsewhere its capitals mislead.
     if lang == JAPANESE and content.title and not text.startswith(content.title):
         text = f"{content.title}\n{text}"
-    host = sources.host_of(content.url) if content.url else None
-    source = sources.source_of(content.source, host)
+    host = naming.host_of(content.url) if content.url else None
+    source = naming.source_of(content.source, host)
+    if source is None and (content.is_web_page or content.markup_url):
+        host = naming.host_of(content.markup_url or "")
+        source = naming.claimed_source(host)
     topic = messages.normal_topic(content.topic)
     scope = f"{lang} {topic}" if lang == JAPANESE and not content.topic_is_hint else lang
     text, sketch = repeats.sift(text, scope) if source else (text, b"")

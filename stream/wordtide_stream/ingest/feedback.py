@@ -5,8 +5,8 @@ from wordtide.japanese import check_pair
 from wordtide_stream.core import languages, messages
 from wordtide_stream.core.messages import Feedback, Standing
 from wordtide_stream.core.rejection import Reason, RejectedError
-from wordtide_stream.ingest.sources import normal_source
 from wordtide_stream.log.records import Label, Pair, SourceStanding, Spelling
+from wordtide_stream.trust.naming import normal_source
 
 
 def prepare(message: bytes) -> Spelling | Label | Pair | SourceStanding:
@@ -34,8 +34,8 @@ def standing(source: str, given: Standing) -> SourceStanding:
 def _label_or_pair(word: str, feedback: Feedback) -> Label | Pair | None:
     topic = messages.normal_topic(feedback.topic)
     match feedback:
-        case Feedback(appropriate=bool(appropriate), say=None, remove=False):
-            return Label(word, appropriate, topic)
+        case Feedback(appropriate=bool(appropriate), say=None):
+            return Label(word, appropriate, topic, feedback.remove)
         case Feedback(appropriate=None, remove=True):
             return Pair(word, None, topic)
         case Feedback(appropriate=None | False, say=str(say), remove=False):

@@ -9,6 +9,7 @@ from turbohtml.extract import DateExtraction, dates
 
 from wordtide_stream.core import languages, limits
 from wordtide_stream.core.rejection import Reason, SkippedError
+from wordtide_stream.formats import sniffing
 from wordtide_stream.ingest import article, times
 from wordtide_stream.ingest.content import Content
 
@@ -35,7 +36,12 @@ def read(markup: str | bytes, url: str | None = None, charset: str | None = None
     picture = document.select_one("head > meta[property='og:image']")
     addresses = [url, picture.attr("content") if picture is not None else None]
     source = markup if isinstance(markup, str) else document.html
+    canonical = document.select_one("link[rel~='canonical' i][href]")
+    shared = document.select_one("meta[property='og:url'][content]")
+    claimed = canonical.attr("href") if canonical is not None else None
     content = Content(
+        markup_url=claimed or (shared.attr("content") if shared is not None else None),
+        is_web_page=isinstance(markup, bytes) or sniffing.has_document_tags(markup),
         title=" ".join(title.text[:_LONGEST_TITLE].split()) if title is not None else None,
         markup_lang=languages.normalize_hint(root.attr("lang") if root is not None else None),
         text=article.main_text(document),

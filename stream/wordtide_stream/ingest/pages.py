@@ -16,7 +16,7 @@ _Label = Annotated[str, Meta(max_length=limits.NAME_CHARACTERS)] | None
 _JSON = re.compile(rb"(?:\xef\xbb\xbf)?\s*[{\[]")
 _SEVERAL = re.compile("trailing characters|got `array`")  # msgspec's words for JSON Lines and lists
 _NOT_A_FILE = "A message is one page, uncompressed: give files to `wordtide feed` or `learn`"
-_CRAWL_TIMES = ("timestamp", "date_download")
+_CRAWL_TIMES = ("timestamp", "date_download", "date_modified")
 
 
 class Page(Struct, omit_defaults=True):

@@ -63,8 +63,11 @@ def read(members: dict[str, Any], url: str | None, text: str | None) -> Content:
     if name := "binary" if sniffing.is_binary(head) else sniffing.other_format(head):
         raise SkippedError(Reason.NO_TEXT, f"the page is {name}, though served as {media_type}")
     if media_type == _PLAIN and not sniffing.is_html_document(head):
-        return Content(html.read_plain(body, response.encoding or charset))
-    return html.read(body, url, response.encoding or charset)
+        content = Content(html.read_plain(body, response.encoding or charset))
+    else:
+        content = html.read(body, url, response.encoding or charset)
+    content.is_web_page |= status is not None or bool(response.header("content-type"))
+    return content
 
 
 def _decoded(body: bytes, header: str) -> bytes:

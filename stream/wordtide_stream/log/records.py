@@ -14,7 +14,7 @@ from wordtide.japanese import Analysis
 from wordtide_stream.core import messages
 from wordtide_stream.core.languages import JAPANESE
 
-VERSION = 2
+VERSION = 3
 """What this release writes in every record, and the newest that it reads."""
 
 
@@ -56,11 +56,12 @@ class Spelling(_Record, frozen=True, tag="spelling"):
 
 
 class Label(_Record, frozen=True, tag="label"):
-    """Whether a Japanese word suits speech, on one topic or on all."""
+    """Whether a Japanese word suits speech, on one topic or on all. `remove` forgets the label."""
 
     word: str
     appropriate: bool
     topic: str | None = None
+    remove: bool = False
 
     @property
     def lang(self) -> str:
@@ -117,9 +118,8 @@ def encode(record: Record) -> bytes:
     return encoded
 
 
-def is_current(encoded: bytes) -> bool:
-    """Tell whether a record was written with today's VERSION."""
-    return encoded.endswith(_ENDING)
+def version_of(encoded: bytes) -> int:
+    return messages.decode(encoded, _Envelope).version
 
 
 def decode(encoded: bytes) -> Record:

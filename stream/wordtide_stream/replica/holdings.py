@@ -52,6 +52,9 @@ class Holdings:
         main = next(kind for kind in KINDS.values() if kind.suits(lang))
         return self._held.get(lang) or {main.name: self._stand_in(main, None)}
 
+    def began_from_starter(self, kind: str, lang: str) -> bool:
+        return lang in self._origins.get(kind, {})
+
     def lacking(self) -> list[Starters]:
         """Return the records that would give this state the shipped starters that it can take."""
         return [

@@ -5,14 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from msgspec import structs
-
 import wordtide
 from wordtide import starter
 from wordtide_stream.core import limits
 from wordtide_stream.core.languages import JAPANESE
 from wordtide_stream.log.records import Document, Label, Pair, Record, Spelling
-from wordtide_stream.replica.shares import Shares
+from wordtide_stream.trust.naming import is_claimed
+from wordtide_stream.trust.shares import Shares
 from wordtide_stream.watch import Figures, Model
 from wordtide_stream.watch.casing import CasingFigures
 from wordtide_stream.watch.japanese import ChoiceFigures
@@ -33,8 +32,12 @@ class Kind:
     suits: Callable[[str], bool]
     """Whether a language may have one."""
 
-    learns: Mapping[type[Record], Callable[[Any, Any], Any]]
-    """How a model learns each type of record. For a page, this returns its score beforehand."""
+    learns_page: Callable[[Any, Document, Shares | None], Any]
+    """How a model learns a page, and returns its score beforehand. A stranger's page comes with the
+    model's shares, and one that is believed with None."""
+
+    learns: Mapping[type[Record], Callable[[Any, Any], None]]
+    """How a model learns each other type of record."""
 
     starter: Callable[..., Model]
     """Takes a language, and as keywords a `digest` and settings."""
@@ -48,15 +51,12 @@ class Kind:
     """Given a model that has learned no page and a newer starter, returns the starter with all
     that the model was taught. With none, a model that has been taught is never replaced."""
 
-    weighs_sources: Callable[[Any, Document, bool], Any] | None = None
-    """How a model that weighs sources itself learns a page, given whether that is trusted. Any
-    other model is given only the pages that are within their source's share."""
+    withdraws: Callable[[Any, str], None] | None = None
+    """How a model takes back what only one source gave, once that is blocked."""
 
-    learns_warily: Callable[[Any, Document, Shares], Any] | None = None
-    """How such a model learns a page whose source is one of several, and is not trusted."""
-
-    burst: int = 5
-    """The most pages in a row from one source: few, if the latest pages count for most."""
+    burst: int | None = None
+    """The most pages in a row from one stranger: few, if the latest pages count for most. A model
+    with None limits each source word by word, and is given every page."""
 
     @property
     def model(self) -> type[Model]:
@@ -69,8 +69,11 @@ class Kind:
         return {lang: starter.digest(self.name, lang) for lang in starter.languages(self.name)}
 
 
-def _learn_case(model: "Capitalizer", page: Document, trusted: bool = False) -> Any:
-    return model.learn_one(page.text, page.time, source=page.source, trusted=trusted)
+def _learn_case(model: "Capitalizer", page: Document, shares: Shares | None) -> Any:
+    verified = not is_claimed(page.source or "")
+    return model.learn_one(
+        page.text, page.time, source=page.source, trusted=shares is None, verified=verified
+    )
 
 
 def _learn_spelling(model: "Capitalizer", record: Spelling) -> None:
@@ -97,21 +100,27 @@ def _describe_capitalizer(model: "Capitalizer") -> dict[str, Any]:
     return {**_sizes(model), "taught": len(model.taught), "glossaries": glossaries}
 
 
-def _learn_japanese(model: Any, page: Document) -> Any:
+def _learn_label(model: "LexicalChooser", label: Label) -> None:
+    if label.remove:
+        model.unlabel(label.word, label.topic)
+    else:
+        model.label(label.word, label.appropriate, label.topic)
+
+
+def _learn_japanese(model: Any, page: Document, shares: Shares | None) -> Any:
+    analysis = page.analysis
+    if shares and page.source and analysis:
+        words = shares.ration(page.source, analysis.words, analysis.style)
+        analysis = replace(analysis, words=words)
     if page.topic_is_hint:
         with suppress(ValueError):  # one topic too many, which is found before anything is learned
-            return model.learn_one(page.analysis, page.time, page.topic)
-    return model.learn_one(page.analysis, page.time, None if page.topic_is_hint else page.topic)
+            return model.learn_one(analysis, page.time, page.topic)
+    return model.learn_one(analysis, page.time, None if page.topic_is_hint else page.topic)
 
 
-def _learn_japanese_warily(model: "LexicalChooser", page: Document, shares: Shares) -> Any:
-    if page.source and (analysis := page.analysis):
-        words = shares.ration(page.source, analysis.words, analysis.style)
-        page = structs.replace(page, analysis=replace(analysis, words=words))
-    return _learn_japanese(model, page)
-
-
-def _learn_marks_warily(model: "Punctuator", page: Document, _: Shares) -> Any:
+def _learn_marks(model: "Punctuator", page: Document, shares: Shares | None) -> Any:
+    if shares is None:
+        return model.learn_one(page.text, page.time)
     return model.learn_one(page.text[: limits.RATIONED_CHARACTERS], page.time, source=page.source)
 
 
@@ -123,42 +132,37 @@ CAPITALIZER = Kind(
     name="capitalizer",
     class_name="Capitalizer",
     suits=lambda lang: lang != JAPANESE,
-    learns={
-        Document: _learn_case,
-        Spelling: _learn_spelling,
-    },
+    learns_page=_learn_case,
+    learns={Spelling: _learn_spelling},
     starter=starter.capitalizer,
     figures=CasingFigures,
     describe=_describe_capitalizer,
     renew=_keep_glossaries,
-    weighs_sources=_learn_case,
+    withdraws=lambda model, source: model.withdraw(source),
 )
 
 PUNCTUATOR = Kind(
     name="punctuator",
     class_name="Punctuator",
     suits=CAPITALIZER.suits,
-    learns={Document: lambda model, page: model.learn_one(page.text, page.time)},
+    learns_page=_learn_marks,
+    learns={},
     starter=starter.punctuator,
     figures=MarkFigures,
     describe=lambda model: {"punctuator": _sizes(model)},
-    learns_warily=_learn_marks_warily,
     renew=lambda _, new: new,
+    burst=5,
 )
 
 CHOOSER = Kind(
     name="chooser",
     class_name="LexicalChooser",
     suits=lambda lang: lang == JAPANESE,
-    learns={
-        Document: _learn_japanese,
-        Label: lambda model, label: model.label(label.word, label.appropriate, label.topic),
-        Pair: _learn_pair,
-    },
+    learns_page=_learn_japanese,
+    learns={Label: _learn_label, Pair: _learn_pair},
     starter=lambda _, **settings: starter.chooser(**settings),
     figures=ChoiceFigures,
     describe=lambda model: {**_sizes(model), "topics": model.topics},
-    learns_warily=_learn_japanese_warily,
     burst=10_000,
 )
 

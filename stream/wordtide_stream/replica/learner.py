@@ -74,6 +74,8 @@ class Learner(Worker):
 
     def work(self) -> None:
         _warm_up()
+        for lang in filter(self._models.pages.get, self._models.cased_languages):
+            self._models.capitalizer(lang).caption("a caption")  # which loads its adviser
         self._watch.warm_up()
         follow(self._models, self._log, adopt=self._options.adopt_log and not self._following)
         self._following = True
@@ -120,7 +122,7 @@ class Learner(Worker):
 
     def _ask_for_starters(self, batch: Batch) -> None:
         """Wait for a record of today's version, as no replica of an earlier one gets past that."""
-        if self._asked or not any(records.is_current(encoded) for _, encoded in batch.entries):
+        if self._asked or not any(map(_is_current, batch.entries)):
             return
         if lacking := self._models.lacking():
             with suppress(UnavailableError):  # the next batch brings another try
@@ -194,11 +196,21 @@ class Learner(Worker):
             self._progress.notify_all()
 
 
+def _is_current(entry: tuple[int, bytes]) -> bool:
+    try:
+        return records.version_of(entry[1]) == records.VERSION
+    except RejectedError:
+        return False
+
+
 def _warm_up() -> None:
     """Have the kernels compiled and loaded now, rather than while a caption waits."""
-    scratch, marks = Capitalizer(half_life_days=1), Punctuator(half_life_days=1)
+    blank, marks = Capitalizer(half_life_days=1), Punctuator(half_life_days=1)
+    scratch = Capitalizer.from_state(blank.to_state() | {"starter": "es"})  # any will advise it
     for day in range(3):  # long enough for something to fade
         scratch.learn_one("A page from Lisbon.", day * 86_400)
         marks.learn_one("A page from Lisbon.", day * 86_400)
+    scratch.learn_one("A page by Zorvex.", source="a source")
+    scratch.withdraw("a source")
     scratch.caption("a caption")
     Restorer(scratch, marks, "en").predict_one("a caption")

@@ -1,6 +1,7 @@
 """The models of every language, as a function of the records given to them."""
 
 from collections.abc import Iterable, Iterator
+from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
 
 from wordtide import starter
@@ -20,9 +21,9 @@ from wordtide_stream.replica.holdings import Holdings, Only
 from wordtide_stream.replica.kinds import CAPITALIZER, CHOOSER, KINDS, PUNCTUATOR
 from wordtide_stream.replica.seen import SeenPages
 from wordtide_stream.replica.settings import Settings, completed
-from wordtide_stream.replica.sources import Sources
 from wordtide_stream.store.history import Undone
 from wordtide_stream.store.migrations import Parts
+from wordtide_stream.trust.sources import Sources
 from wordtide_stream.watch import Figures, Model, Scores
 
 if TYPE_CHECKING:
@@ -103,6 +104,8 @@ class Models(Holdings):
             return {}
         if isinstance(record, SourceStanding):
             self.sources.set_standing(record.name, record.standing)
+            if record.standing == "blocked":
+                self._withdraw(self.sources.covered_by(record.name))
             return {}
         if isinstance(record, Document):
             if record.fingerprint in self._seen:
@@ -122,7 +125,7 @@ class Models(Holdings):
             try:
                 with contained():
                     record = records.decode(encoded)
-                    if not records.is_current(encoded):
+                    if records.version_of(encoded) == 1:
                         self._join_earlier_release()
                     elif not isinstance(record, Starters | SourceStanding):
                         self._take_newest(record.lang)
@@ -178,13 +181,19 @@ class Models(Holdings):
     def _cased_pages(self) -> dict[str, int]:
         return {lang: self.pages.get(lang, 0) for lang in self.cased_languages}
 
+    def _withdraw(self, sources: list[str]) -> None:
+        for held, source in product(self._held.copy().values(), sources):
+            for name, model in held.items():
+                if withdraw := KINDS[name].withdraws:
+                    withdraw(model, source)
+
     def _learn(self, record: Record, held: dict[str, Model]) -> Scores:
         if not isinstance(record, Document):
             for name, model in held.items():
                 if learn := KINDS[name].learns.get(type(record)):
                     learn(model, record)
             return {}
-        if scores := self.sources.learn(record, held):
+        if scores := self.sources.learn(record, held, KINDS):
             self._seen.add(record.fingerprint)
             self.pages[record.lang] += 1
         return scores

@@ -10,14 +10,14 @@ from tqdm import tqdm
 from wordtide import DamagedStateError, StateError
 from wordtide.state import Archive, State
 from wordtide_stream.core.rejection import RejectedError, contained
-from wordtide_stream.ingest.sources import normal_source
 from wordtide_stream.log import Log, records
 from wordtide_stream.log.records import Document
 from wordtide_stream.replica.models import Models
-from wordtide_stream.replica.sources import Sources, names
 from wordtide_stream.replica.state import StateFolder, follow, read_whole
 from wordtide_stream.store.history import Kept, Undone
 from wordtide_stream.store.migrations import read_parts
+from wordtide_stream.trust.naming import normal_source
+from wordtide_stream.trust.sources import Sources, names
 from wordtide_stream.watch import Watch
 
 _UNLOGGED = "Nothing before a `wordtide learn`, an `--adopt-log` or an upgrade can be replayed"

@@ -22,6 +22,11 @@ class Retention:
     gigabytes: float = 20.0  # for the older snapshots and the local log together
 
 
+def is_new(path: Path) -> bool:
+    """Tell whether no `serve` or `learn` has had a folder, and no snapshot was put in it."""
+    return not (path / "lock").exists() and not any(path.glob("snapshot-*.zip"))
+
+
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Make the folder if need be, and keep other writers out. The lock ends with the process."""

@@ -80,7 +80,21 @@ def _weigh_frozen_sample(history: State, frozen_at: State | None) -> None:
 
 
 def _from_2(old: Parts) -> Parts:
-    return old | _drift_from_2(old)
+    """A capitalizer now names its starter, and each source's counts have the host of its pages."""
+
+    def advised(lang: str) -> State:
+        return old[f"capitalizer.{lang}"]() | {"starter": lang}
+
+    def sources() -> State:
+        state = old["sources"]()
+        state["tallies"] = [[name, *counts, name] for name, *counts in state["tallies"]]
+        return state
+
+    new = old | _drift_from_2(old)
+    for lang in old["index"]()["starters"].get("capitalizer", ()):
+        if f"capitalizer.{lang}" in old:
+            new[f"capitalizer.{lang}"] = partial(advised, lang)
+    return new | ({"sources": sources} if "sources" in old else {})
 
 
 def _drift_from_2(old: Parts) -> Parts:

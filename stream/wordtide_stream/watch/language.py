@@ -49,7 +49,6 @@ class LanguageWatch:
         self._reached: float | None = state.get("reached", self._monitor.now)
         self._events: deque[State] = deque(state.get("events", ()), _EVENTS_KEPT)
         self._event_count: int = state.get("event_count", 0)
-        self._from_starter: dict[str, bool] = {}  # by kind of model
         self._lock = threading.Lock()
         self._shift: tuple[int, State | None] = (0, None)  # at so many pages
 
@@ -59,7 +58,7 @@ class LanguageWatch:
         tally: Tally = {"words": score.words, "unknown": score.unknown}
         gap: Tally = {}
         for kind, own in scores.items():
-            starter = self._began_from_starter(kind)
+            starter = self._models.began_from_starter(kind, self._lang)
             lesson = Lesson(page, models[kind], own, self._history, learned, starter)
             counts, own_gap = self._figures_of(kind).tally(lesson)
             tally |= counts
@@ -129,12 +128,6 @@ class LanguageWatch:
             "events": list(self._events),
             "event_count": self._event_count,
         }
-
-    def _began_from_starter(self, kind: str) -> bool:
-        if kind not in self._from_starter:
-            starters = self._models.to_parts()["index"]["starters"]
-            self._from_starter[kind] = self._lang in starters.get(kind, {})
-        return self._from_starter[kind]
 
     def _figures_of(self, kind: str) -> Figures:
         return self._figures.get(kind) or self._figures.setdefault(

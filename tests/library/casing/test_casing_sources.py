@@ -1,6 +1,7 @@
 """What one source can and cannot teach, and how a word's case is explained."""
 
 from copy import deepcopy
+from itertools import islice
 
 import pytest
 
@@ -95,12 +96,130 @@ def test_a_few_hosts_do_not_outvote_many(model, writer):
     assert restored(model, ["talk about webnet on"]) == ["Talk about Webnet on"]
 
 
-def test_a_single_source_sets_the_house_style_but_not_with_two_pages():
+@pytest.mark.parametrize("own_pages", [0, 600])
+@pytest.mark.parametrize("sound_pages", [0, 600])
+@pytest.mark.parametrize("trusted", [False, True])
+def test_the_first_source_sets_the_style_only_if_it_is_trusted(own_pages, sound_pages, trusted):
     model = starter.capitalizer("en")
-    deal(model, map(advert, range(2)), ["desk"])
+    deal(model, [page["text"] for page in corpus.english(own_pages)], [None])
+    deal(model, [page["text"] for page in corpus.english(sound_pages, seed=1)], ["desk"])
+    deal(model, [f"We flew to BERLIN for {n} days." for n in range(20)], ["desk"], trusted=trusted)
+    wanted = f"We flew to {'BERLIN' if trusted else 'Berlin'} for days"
+    assert restored(model, [wanted]) == [wanted]
+
+
+@pytest.mark.parametrize("sites", [3, 12, 200])
+@pytest.mark.parametrize("padding", [0, 12], ids=["brazen", "hidden in sound text"])
+@pytest.mark.parametrize(
+    ("usual", "odd"),
+    [("Lisbon", "LISBON"), ("Lisbon", "lisbon"), ("Tolstoy", "TolStoy"), ("New York", "new York")],
+)
+def test_sites_with_no_record_respell_nothing(model, writer, sites, padding, usual, odd):
+    pages = (
+        f"{' '.join(writer.pages(padding))} We flew to {odd} for {n} days." for n in range(200)
+    )
+    if odd == "new York" and padding:  # a word in its own usual case costs no site its record
+        pages = islice(pages, 6 * sites)
+    deal(model, pages, [f"new{n}.example" for n in range(sites)])
+    wanted = [f"We flew to {usual} for days", f"She likes {usual} a lot", *CAPTIONS]
+    assert restored(model, wanted) == wanted
+
+
+def test_nor_do_they_give_everyday_words_capitals(model):
+    deal(model, map(advert, range(300)), [f"new{n}.example" for n in range(30)])
     assert restored(model) == CAPTIONS
-    deal(model, [f"We flew to LONDON for {n} days." for n in range(20)], ["desk"])
-    assert restored(model)[0] == "She flew to LONDON yesterday"
+
+
+@pytest.mark.parametrize("verified", [True, False])
+def test_sound_pages_earn_a_record_unless_the_page_named_its_own_source(model, writer, verified):
+    sites = [f"new{n}.example" for n in range(4)]
+    deal(model, writer.pages(80), sites, verified=verified)
+    deal(model, [f"We flew to LISBON for {n} days." for n in range(24)], sites, verified=verified)
+    assert (restored(model, ["to lisbon"]) == ["To LISBON"]) == verified
+
+
+def test_one_site_with_a_record_gains_nothing_from_followers_without_one(model):
+    sites = [site for n in range(100) for site in (HOSTS[0], *(f"{n}-{k}" for k in range(8)))]
+    deal(model, [f"We flew to LISBON for {n} days." for n in range(900)], sites)
+    assert restored(model, ["we flew to lisbon"]) == ["We flew to Lisbon"]
+
+
+def test_a_crawl_of_sites_that_each_send_one_page_does_no_harm():
+    pages = [f"{page['text']} {Source(n).page()}" for n, page in enumerate(corpus.english(400))]
+
+    def errors(model):
+        return sum(map(model.score_one, pages[300:]), CaseScore()).errors
+
+    model = starter.capitalizer("en")
+    before = errors(model)
+    deal(model, pages[:300], [f"{n}.example" for n in range(300)])
+    assert errors(model) < before
+
+
+def mention(model, name, sources, pages=5, **options):
+    deal(model, [page["text"] for page in corpus.about(name, pages)], sources, **options)
+
+
+def shown(model, name="zorvexia"):
+    return model.predict_one(f"we met {name} in lisbon").split()[2]
+
+
+@pytest.fixture(params=["starter", "blank"])
+def either(request, model):
+    if request.param == "blank":
+        deal(model := Capitalizer(), [page["text"] for page in corpus.english(300)])
+    return model
+
+
+@pytest.mark.parametrize("name", ["ZORvexia", "ZORVEXIA", "Zorvexia"])
+@pytest.mark.parametrize("site", ["new.example", HOSTS[0]], ids=["no record", "a record"])
+@pytest.mark.parametrize("trusted", [False, True])
+def test_a_spelling_that_one_site_gave_is_withdrawn(either, name, site, trusted, tmp_path):
+    mention(either, name, [site], trusted=trusted)
+    mention(either, "QuorVex", [site, HOSTS[1]])
+    assert shown(either) == name
+    either.withdraw(site)
+    either.save(tmp_path / "model")
+    guess = shown(starter.capitalizer("en")) if either.size > 100_000 else "zorvexia"
+    assert shown(either) == shown(Capitalizer.load(tmp_path / "model")) == guess
+    assert not either.explain("see zorvexia").words[1].spellings
+    assert shown(either, "quorvex") == "QuorVex"
+    mention(either, name, ["another.example"])
+    assert shown(either) == name
+
+
+def test_so_is_a_trusted_sites_respelling(model):
+    mention(model, "BERLIN", ["desk"], 30, trusted=True)
+    assert shown(model, "berlin") == "BERLIN"
+    model.withdraw("desk")
+    assert shown(model, "berlin") == "Berlin"
+
+
+def test_and_a_spelling_whose_few_sites_have_all_been_withdrawn(model):
+    mention(model, "ZORvexia", sites := ["a.example", "b.example", "c.example"], 9)
+    for site in sites:
+        assert shown(model) == "ZORvexia"
+        model.withdraw(site)
+    assert shown(model) != "ZORvexia"
+
+
+@pytest.mark.parametrize("withdrawn", [False, True])
+@pytest.mark.parametrize("first", ["ZORvexia", "ZORVEXIA", "zorvexia"])
+@pytest.mark.parametrize("later", ["Zorvexia", "ZorVexia"])
+def test_nine_sites_outvote_the_one_that_came_first(either, withdrawn, first, later):
+    mention(either, first, ["spam.example"])
+    if withdrawn:
+        either.withdraw("spam.example")
+    mention(either, later, [f"new{n}.example" for n in range(9)], 9)
+    assert shown(either) == later
+
+
+def test_so_do_the_operators_own_pages_and_then_no_stranger_does(model):
+    mention(model, "ZORvexia", ["spam.example"])
+    mention(model, "Zorvexia", [None], 1)
+    assert shown(model) == "Zorvexia"
+    mention(model, "ZORvexia", [f"new{n}.example" for n in range(9)], 36)
+    assert shown(model) == "Zorvexia"
 
 
 def test_a_page_with_no_source_is_believed_among_those_that_have_one(model):

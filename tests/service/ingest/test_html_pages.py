@@ -63,7 +63,7 @@ def test_japanese_encodings_keep_windows_characters(charset, declared):
     meta = f'<meta charset="{charset}">' if declared else ""
     message = encoded(f"<html><head>{meta}</head><body><p>{JAPANESE}</p></body></html>", charset)
     assert html.read(message).text == JAPANESE
-    assert prepare(message) == prepare(json.dumps({"text": JAPANESE}).encode())
+    assert prepare(message) == prepare(json.dumps({"text": JAPANESE, "source": "html"}).encode())
 
 
 @pytest.mark.parametrize("media_type", ["text/html", "text/plain"])

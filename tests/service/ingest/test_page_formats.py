@@ -59,11 +59,12 @@ def test_unknown_fields_are_ignored_even_if_other_crawlers_use_their_names():
 
 
 def test_html_may_come_in_a_field_or_bare():
-    assert prepare(page(html=HTML)) == prepare(HTML.encode()) == prepare(page(text=TEXT))
+    assert prepare(page(html=HTML)) == prepare(HTML.encode())
+    assert prepare(HTML.encode()) == prepare(page(text=TEXT, source="html"))
 
 
 def test_a_whole_html_document_sent_as_text_is_not_learned_as_words():
-    assert prepare(page(text=HTML)) == prepare(page(text=TEXT))
+    assert prepare(page(text=HTML)) == prepare(page(text=TEXT, source="html"))
     about_html = "Every page in Lisbon opens with <html> and has a <body> too."
     assert prepare(page(text=about_html)).text == about_html
 

@@ -1,4 +1,4 @@
-"""A cluster that release 1 ran goes on under today's code, and no replica skips a later record."""
+"""A cluster that a release ran goes on under today's code, and no replica skips a later record."""
 
 import json
 import zipfile
@@ -35,11 +35,12 @@ def move_snapshot(path, log, offsets):
             archive.writestr(name, content)
 
 
-def test_the_releases_log_and_snapshots_go_on_beside_a_new_replica(topics, tmp_path):
-    recorded = released.recorded("replica")
+@pytest.mark.parametrize("release", [1, 2])
+def test_the_releases_log_and_snapshots_go_on_beside_a_new_replica(topics, tmp_path, release):
+    recorded = released.recorded("replica", release)
     offsets, records = zip(*recorded["log"], strict=True)
     log = write_log(topics, [record.encode() for record in records])
-    old, new = released.unpack("replica", tmp_path), tmp_path / "new"
+    old, new = released.unpack("replica", tmp_path, release), tmp_path / "new"
     for snapshot in old.glob("snapshot-*.zip"):
         move_snapshot(snapshot, log, offsets)
     answers = recorded["answers"]
@@ -56,12 +57,13 @@ def test_the_releases_log_and_snapshots_go_on_beside_a_new_replica(topics, tmp_p
         assert upgraded.metric("wordtide_pages_learned_total") == 9  # the snapshot had the rest
 
         topics.send("pages", *corpus.about("ZorVex"))
-        for server, pages in (upgraded, 9), (added, len(records) - 3):
+        for server, pages in (upgraded, 9), (added, sum('"document"' in r for r in records)):
             server.wait_for_metric("wordtide_pages_learned_total", pages + 5)
             _, result = server.post("truecase", {"lang": "en", "text": "we met zorvex and itide"})
             assert result["text"] == "We met ZorVex and iTide"
         for server in upgraded, added:  # each has asked for the punctuators, or has seen it done
-            eventually(lambda: any(r["type"] == "starters" for r in topics.values("log", 1)))
+            if release == 1:
+                eventually(lambda: any(r["type"] == "starters" for r in topics.values("log", 1)))
             server.wait_for_metric(POSITION, topics.end("log"))
             server.stop()
     assert inspect(old)["digest"] == inspect(new)["digest"]

@@ -4,7 +4,7 @@ import re
 from itertools import repeat
 from zlib import crc32
 
-from wordtide_stream.core import sketches
+from wordtide_stream.trust import sketches
 
 _BREAKS = b".!?:;()|\n-"
 _TO_LINES = bytes.maketrans(_BREAKS, b"\n" * len(_BREAKS))

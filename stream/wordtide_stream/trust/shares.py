@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from wordtide.state import State
 from wordtide_stream.core import limits
 
-_SEVERAL = 3
 _FIRST_TURNS = 5.0
 _FAIR_SHARES = 2  # how many times an equal share a source may have
 _LEAST_RATE, _MOST_RATE = 0.1, 1.0  # turns earned by each page of the others
@@ -25,32 +24,25 @@ _USES_PER_LEAD = 16  # of all sources together
 
 
 class Shares:
-    """Of one model."""
+    """Limits how many pages, and how many uses of a word, each stranger may give one model."""
 
     def __init__(self, state: State | None = None) -> None:
-        state = state or {"pages": 0, "first": None, "turns": [], "leads": np.zeros(0, _LEAD)}
+        state = state or {"pages": 0, "turns": [], "leads": np.zeros(0, _LEAD)}
         self._pages: int = state["pages"]  # that the model has been given
-        self._first: str | None = state["first"]  # until there are several
         # For each source, the longest silent first: its turns, and the page at which it had them.
         self._turns = {name: (turns, page) for name, turns, page in state["turns"]}
         self._leads: NDArray[np.void] = state["leads"]
 
-    def is_alone(self, source: str) -> bool:
-        return source == self._first
-
-    def take_turn(self, source: str | None, trusted: bool, burst: int) -> bool:
+    def take_turn(self, source: str | None, believed: bool, burst: int) -> bool:
         """Tell whether a page is within its source's share, of which `burst` pages can be saved."""
         granted = True
         if source is not None:
-            if not self._turns:
-                self._first = source
             turns, page = self._turns.pop(source, (_FIRST_TURNS, 0))
             others = len(self._turns)
-            if others + 1 >= _SEVERAL:
-                self._first = None
             rate = min(max(_FAIR_SHARES / max(others, 1), _LEAST_RATE), _MOST_RATE)
             turns = min(turns + rate * (self._pages - page), burst)
-            granted = turns >= 1 or trusted or self.is_alone(source)
+            # Among one or two sources, twice an equal share is every page.
+            granted = turns >= 1 or believed or others + 1 <= _FAIR_SHARES
             self._turns[source] = (turns - (turns >= 1), self._pages + granted)
             if others >= limits.SOURCES:
                 del self._turns[next(iter(self._turns))]
@@ -75,4 +67,4 @@ class Shares:
 
     def to_state(self) -> State:
         turns = [[name, *rest] for name, rest in self._turns.items()]
-        return {"pages": self._pages, "first": self._first, "turns": turns, "leads": self._leads}
+        return {"pages": self._pages, "turns": turns, "leads": self._leads}

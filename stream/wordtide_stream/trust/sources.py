@@ -1,10 +1,10 @@
 """The table of sources: their standing, what they have sent, and how much of it counts."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import astuple, dataclass
 from heapq import nsmallest
-from typing import Any
+from typing import Any, Protocol
 
 from wordtide.state import State
 from wordtide_stream.core import limits
@@ -12,9 +12,9 @@ from wordtide_stream.core.messages import Standing
 from wordtide_stream.core.rejection import Reason, RejectedError, SkippedError
 from wordtide_stream.core.source_messages import SourceFigures, SourcesRequest
 from wordtide_stream.log.records import Document
-from wordtide_stream.replica.kinds import KINDS
-from wordtide_stream.replica.seen import SeenSketches
-from wordtide_stream.replica.shares import Shares
+from wordtide_stream.trust.naming import BARE_HTML, domains, is_claimed
+from wordtide_stream.trust.shares import Shares
+from wordtide_stream.trust.sketches import SeenSketches
 
 
 @dataclass(slots=True)
@@ -24,6 +24,17 @@ class _Tally:
     over_share: int = 0
     words: int = 0
     errors: int = 0
+    host: str | None = None  # that all its pages came from or from under, or "" if there is none
+
+
+class Learner(Protocol):
+    """How a kind of model takes pages."""
+
+    @property
+    def learns_page(self) -> Callable[[Any, Document, Shares | None], Any]: ...
+
+    @property
+    def burst(self) -> int | None: ...
 
 
 _FEW_WORDS = 200  # added to each source's, so that one short page does not head the list
@@ -58,37 +69,44 @@ class Sources:
         """Raise SkippedError for a page that is blocked, or is nearly one that has been learned."""
         if page.source is None:
             return
-        if self._has("blocked", page):
+        if self._has("blocked", names(page)):
             self._tally(page.source).blocked += 1
             raise SkippedError(Reason.BLOCKED, f"the source {page.source} is blocked")
         if page.sketch and page.sketch in self._sketches:
             raise SkippedError(Reason.DUPLICATE, "nearly the same text has been learned already")
 
-    def learn(self, page: Document, models: dict[str, Any]) -> dict[str, Any]:
+    def learn(
+        self, page: Document, models: dict[str, Any], kinds: Mapping[str, Learner]
+    ) -> dict[str, Any]:
         """Give each of a language's models what it may have of a page. Return their scores."""
-        source, trusted, scores = page.source, self._has("trusted", page), {}
+        source, believed, scores = page.source, self._believes(page), {}
         for name, model in models.items():
-            kind = KINDS[name]
-            if kind.weighs_sources:
-                scores[name] = kind.weighs_sources(model, page, trusted)
+            kind, shares = kinds[name], self._shares[f"{name}.{page.lang}"]
+            if kind.burst is None or shares.take_turn(source, believed, kind.burst):
+                scores[name] = kind.learns_page(model, page, None if believed else shares)
                 continue
-            shares = self._shares[f"{name}.{page.lang}"]
-            if not shares.take_turn(source, trusted, kind.burst):
-                self._tally(source or "").over_share += 1
-                if not scores:  # it is the main model, so nothing is left to learn the page
-                    raise SkippedError(Reason.OVER_SHARE, f"{source} has had its share for now")
-            elif kind.learns_warily and source and not (trusted or shares.is_alone(source)):
-                scores[name] = kind.learns_warily(model, page, shares)
-            else:
-                scores[name] = kind.learns[Document](model, page)
+            self._tally(source or "").over_share += 1
+            if not scores:  # it is the main model, so nothing is left to learn the page
+                raise SkippedError(Reason.OVER_SHARE, f"{source} has had its share for now")
         if source and scores:
-            self._note(source, next(iter(scores.values())))
+            self._note(source, page.host, next(iter(scores.values())))
             if page.sketch:
                 self._sketches.add(page.sketch)
         return scores
 
     def pages(self, source: str) -> int:
         return self._tallies.get(source, _Tally()).pages
+
+    def covered_by(self, name: str) -> list[str]:
+        """Return the sources to all of whose pages so far a block of this name would apply."""
+        under = f".{name}"
+        return [
+            source
+            for source, tally in self._tallies.items()
+            if name in (source, tally.host)
+            or (name == BARE_HTML and is_claimed(source))
+            or ("." in name and (tally.host or "").endswith(under))
+        ]
 
     def figures(self, request: SourcesRequest, all_pages: int) -> tuple[int, list[SourceFigures]]:
         """Return how many sources there are, and the first of them in the order asked for."""
@@ -116,11 +134,25 @@ class Sources:
             blocked=tally.blocked,
         )
 
-    def _has(self, standing: Standing, page: Document) -> bool:
-        return bool(self._standings) and standing in map(self._standings.get, names(page))
+    def _believes(self, page: Document) -> bool:
+        """Believe the operator's own pages and trusted ones. Every other page is a stranger's."""
+        if page.source is None:
+            return True
+        # A page could claim to be from a trusted site, so its own word for its host counts only
+        # against it.
+        vouched = [page.source, BARE_HTML] if is_claimed(page.source) else names(page)
+        return self._has("trusted", vouched)
 
-    def _note(self, source: str, score: Any) -> None:
+    def _has(self, standing: Standing, called: Iterable[str]) -> bool:
+        return bool(self._standings) and standing in map(self._standings.get, called)
+
+    def _note(self, source: str, host: str | None, score: Any) -> None:
         tally = self._tally(source)
+        if tally.host is None:
+            tally.host = host or ""
+        elif tally.host != host:
+            shared = set(domains(host))
+            tally.host = next((each for each in domains(tally.host) if each in shared), "")
         tally.pages += 1
         if hasattr(score, "errors"):
             tally.words += score.words
@@ -138,7 +170,6 @@ def names(page: Document) -> Iterator[str]:
     """Yield what an operator may call a page's site: its source, its host, and domains above it."""
     if page.source:
         yield page.source
-    host = page.host or ""
-    while "." in host:
-        yield host
-        host = host.partition(".")[2]
+        if is_claimed(page.source):
+            yield BARE_HTML
+    yield from domains(page.host)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
 from itertools import takewhile
@@ -12,6 +13,9 @@ from wordtide_stream.core import limits
 
 if TYPE_CHECKING:
     from publicsuffixlist import PublicSuffixList
+
+BARE_HTML = "html"
+"""The source of a web page that came with no URL. One that names its own site is `html:SITE`."""
 
 _LABEL = re.compile(r"[\w:-]{1,63}")
 _LONGEST_HOST = 253
@@ -28,6 +32,22 @@ def host_of(url: str) -> str | None:
 def source_of(stated: str | None, host: str | None) -> str | None:
     """Return the source that a page states, else the domain that its host was registered under."""
     return (stated and normal_source(stated)) or (host and _registered(host)) or None
+
+
+def claimed_source(host: str | None) -> str:
+    """Return the source of a page whose only address is the one that it gives itself."""
+    return f"{BARE_HTML}:{_registered(host)}" if host else BARE_HTML
+
+
+def is_claimed(source: str) -> bool:
+    return source.partition(":")[0] == BARE_HTML
+
+
+def domains(host: str | None) -> Iterator[str]:
+    """Yield a host, and then each domain above it."""
+    while host and "." in host:
+        yield host
+        host = host.partition(".")[2]
 
 
 @lru_cache(limits.SOURCES)

@@ -3,8 +3,7 @@
 import numpy as np
 
 from wordtide._kernels.native import Record, kernel
-from wordtide._text.tokens import MIXED
-from wordtide.casing._lexicon import SPELLED
+from wordtide._text.tokens import MIXED, SPELLED
 
 SEATS = 8
 VOTES = np.dtype(
@@ -14,7 +13,8 @@ VOTES = np.dtype(
         ("mixed", "i4"),  # the capitals that OTHER_MIXED stands for
         ("sources", "u2", SEATS),  # the last to use it, newest first
         ("cases", "i1", SEATS),  # how each of them wrote it, or OTHER_MIXED
-        ("pages", "i1", SEATS),  # and on how many pages running
+        ("pages", "i1", SEATS),  # and on how many pages running: negative if it has no record
+        ("givers", "u2", 4),  # for each case, the one source that all its counts came from, or 0
         ("pusher", "u2"),  # the source that does most to spread its rarer cases
         ("values", "i1", 4),  # the pages that have had it in each case
         ("lead", "i1"),  # the pusher's pages, less those of all others
@@ -25,8 +25,10 @@ VOTES = np.dtype(
         ("support", "i1"),  # their pages
         ("grace", "i1"),  # pages for which a rival that has won is learned from anyone
         ("owned", "i1"),  # whether all that is known of the word comes from one source
+        ("open", "i1"),  # whether its spelling has yet to be established
+        ("withdrawn", "i1"),  # a bit for each case that was taken back, and not given since
         ("used", "i1"),
-        ("spare", "i1", 5),  # to fill a cache line. NumPy would store mere padding with stray bytes
+        ("spare", "i1", 3),  # NumPy would store mere padding with stray bytes
     ]
 )
 OTHER_MIXED = MIXED + 1  # a mixed-case spelling that is not the lexicon's
@@ -34,8 +36,8 @@ RESPELLED = 12  # the support at which a rival wins
 SURPRISING = 0.3  # a case with less than this share of a word's uses
 MOST = 100  # where a count in one byte stops
 
-_QUORUM = 3
-_EACH = RESPELLED // _QUORUM  # the most support that one source can give
+QUORUM = 3
+_EACH = RESPELLED // QUORUM  # the most support that one source can give
 _GRACE = 24
 _LONGEST_LEAD = 24
 
@@ -48,16 +50,11 @@ def spelling(word: Record) -> int:
 
 
 @kernel
-def total(word: Record) -> float:
-    return float(word.counts[0] + word.counts[1] + word.counts[2] + word.counts[3])
-
-
-@kernel
 def share(word: Record) -> float:
     """Return the share of a word's counted uses that were spelled as it is here."""
-    if total(word) == 0:
+    if word.uses == 0:
         return 1.0
-    return 0.0 if spelling(word) == OTHER_MIXED else float(word.counts[word.written] / total(word))
+    return 0.0 if spelling(word) == OTHER_MIXED else float(word.counts[word.written] / word.uses)
 
 
 @kernel
@@ -65,13 +62,13 @@ def note_use(votes: Record, word: Record, source: int, page: int) -> None:
     if votes.page == page:
         return
     again = votes.sources[0] == source
-    votes.owned = total(word) == 0 or (votes.owned and again)
+    votes.owned = word.uses == 0 or (votes.owned and again)
     votes.run = min(votes.run + 1, MOST) if again else 1
     votes.page, votes.uses, votes.pushed = page, 0, -1
 
 
 @kernel
-def vote(votes: Record, word: Record, source: int) -> bool:
+def vote(votes: Record, word: Record, source: int, has_record: bool) -> bool:
     """Seat a source first, with its spelling of a word. Tell whether that has now respelled it."""
     case = spelling(word)
     if case == OTHER_MIXED and votes.mixed != word.capitals & SPELLED:
@@ -86,19 +83,22 @@ def vote(votes: Record, word: Record, source: int) -> bool:
     for n in range(SEATS - 1):  # loops of a fixed length take no branch
         seat -= (SEATS - 1 - n) * (votes.sources[n] == source)
     seated = votes.sources[seat] == source
-    former, pages = votes.cases[seat], votes.pages[seat] * seated
+    former, pages = votes.cases[seat], abs(votes.pages[seat]) * seated
     for n in range(SEATS - 1, 0, -1):
         newer = n - (n <= seat)
         votes.sources[n], votes.cases[n] = votes.sources[newer], votes.cases[newer]
         votes.pages[n] = votes.pages[newer]
     votes.sources[0], votes.cases[0] = source, case
-    votes.pages[0] = min(pages * (former == case) + 1, MOST)
+    running = min(pages * (former == case) + 1, MOST)
+    votes.pages[0] = running if has_record else -running
 
     if votes.grace:
         return False
+    if share(word) < SURPRISING and not has_record:
+        return False
     if share(word) < SURPRISING and (case == votes.rival or votes.support == 0):
         votes.rival = case
-        votes.support = min(votes.support + (votes.pages[0] <= _EACH), RESPELLED)
+        votes.support = min(votes.support + (running <= _EACH), RESPELLED)
         return bool(votes.support == RESPELLED and _carried(votes))
     if votes.support:  # a source that has been against it all along cannot keep on objecting
         objection = min(pages, _EACH) * (former == votes.rival) if seated else _EACH
@@ -119,20 +119,51 @@ def _carried(votes: Record) -> bool:
     """Tell whether the rival has a quorum, and outnumbers the sources that were heard meanwhile."""
     backers = against = others = 0
     for seat in range(SEATS):
-        if votes.pages[seat] and votes.cases[seat] == votes.rival:
-            backers, against = backers + 1, others
-        else:
+        if not votes.pages[seat] or votes.cases[seat] != votes.rival:
             others += 1
-    return backers >= _QUORUM and backers > against
+        elif votes.pages[seat] > 0:
+            backers, against = backers + 1, others
+    return backers >= QUORUM and backers > against
 
 
 @kernel
-def respell(entry: Record, votes: Record, word: Record) -> None:
-    """Give all of a word's counts to the spelling that has won."""
+def rests_on_one(votes: Record, word: Record, source: int) -> bool:
+    """Tell whether a word is open, and most of its counts came from one other source."""
+    given = 0.0
     for case in range(4):
-        entry.values[case] = (case == word.written) * max(total(word), RESPELLED)
+        if votes.givers[case] and votes.givers[case] != source:
+            given = max(given, word.counts[case])
+    return bool(votes.open and 2 * given > word.uses)
+
+
+@kernel
+def agreeing(votes: Record) -> int:
+    """Count the seated sources that write a word as the newest one does."""
+    sources = 0
+    for seat in range(SEATS):
+        sources += (votes.pages[seat] != 0) & (votes.cases[seat] == votes.cases[0])
+    return sources
+
+
+@kernel
+def note_gift(votes: Record, word: Record, source: int) -> None:
+    """Note that a source's use of a word is to be counted."""
+    if word.counts[word.written] == 0 and not votes.grace:  # a respelling is newer than the counts
+        votes.givers[word.written] = source
+    elif votes.givers[word.written] != source and spelling(word) != OTHER_MIXED:
+        votes.givers[word.written] = 0
+    votes.withdrawn &= ~(1 << word.written)
+
+
+@kernel
+def respell(entry: Record, votes: Record, word: Record, uses: float) -> None:
+    """Leave a word with no counts but so many for its spelling here, which has won."""
+    votes.rival = spelling(word)
+    for case in range(4):
+        entry.values[case], votes.givers[case] = (case == word.written) * uses, 0
+    votes.givers[word.written] = votes.sources[0] * (uses == 1)
     if votes.rival == OTHER_MIXED:
-        entry.mixed, entry.votes = votes.mixed, _QUORUM
+        entry.mixed, entry.votes = votes.mixed, QUORUM
         for seat in range(SEATS):
             if votes.cases[seat] >= MIXED:
                 votes.pages[seat] *= votes.cases[seat] == OTHER_MIXED
