@@ -2,8 +2,8 @@
 
     python ops/benchmarks/sources.py TRAIN.jsonl TEST.txt --lang en
 
-TRAIN has a page a line, with its `text` and `time`. It is learned twice: with no sources, and dealt
-among hosts. TEST is cased text, a paragraph a line.
+TRAIN has a page a line, with its `text` and `time`. It is learned with no sources, and then dealt
+among each number of hosts. TEST is cased text, a paragraph a line.
 """
 
 import argparse
@@ -12,7 +12,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from wordtide.casing import CaseScore
@@ -29,12 +28,12 @@ def _deal(corpus: Path, path: Path, hosts: int, most_pages: int = sys.maxsize) -
     return path
 
 
-def _learn(pages: Path, lang: str, state: Path) -> tuple[float, float]:
-    """Return the CPU and wall seconds of the whole command, with its children."""
-    command = [sys.executable, "-m", "wordtide_stream", "learn", "--blank", "--lang", lang]
-    before, start = os.times(), time.perf_counter()
+def _learn(pages: Path, lang: str, state: Path) -> float:
+    """Return the CPU seconds of the whole command, with its children."""
+    command = [sys.executable, "-m", "wordtide_stream", "learn", "--lang", lang]
+    before = os.times()
     subprocess.run([*command, "--state", state, pages], check=True)
-    return sum(os.times()[2:4]) - sum(before[2:4]), time.perf_counter() - start
+    return sum(os.times()[2:4]) - sum(before[2:4])
 
 
 def _error_rate(state: Path, lang: str, test: Path) -> float:
@@ -50,20 +49,19 @@ def main() -> None:
     parser.add_argument("train", type=Path)
     parser.add_argument("test", type=Path)
     parser.add_argument("--lang", default="en")
-    parser.add_argument("--hosts", type=int, default=20)
+    parser.add_argument("--hosts", type=int, nargs="+", default=[20, 1000, 10**6, 1])
     parser.add_argument("--keep", type=Path, help="keep the learned states in this folder")
     arguments = parser.parse_args()
-    lang, rows = arguments.lang, []
+    lang = arguments.lang
     with tempfile.TemporaryDirectory() as folder:
         pages = Path(folder, "pages.jsonl")
-        _learn(_deal(arguments.train, pages, arguments.hosts, 50), lang, Path(folder, "warm-up"))
-        for hosts in 0, arguments.hosts:
+        _learn(_deal(arguments.train, pages, 20, 50), lang, Path(folder, "warm-up"))
+        print("| Hosts | Inner SER | CPU seconds |")
+        for hosts in 0, *arguments.hosts:
             state = Path(arguments.keep or folder, f"{hosts}-hosts")
-            cost = _learn(_deal(arguments.train, pages, hosts), lang, state)
-            rows.append((*cost, _error_rate(state, lang, arguments.test)))
-    print(f"{'':12}{'no sources':>12}{arguments.hosts:6} hosts")
-    for label, plain, dealt in zip(("CPU, s", "wall, s", "inner SER"), *rows, strict=True):
-        print(f"{label:12}{plain:12.4g}{dealt:12.4g}{dealt / plain - 1:+9.1%}")
+            seconds = _learn(_deal(arguments.train, pages, hosts), lang, state)
+            rate = _error_rate(state, lang, arguments.test)
+            print(f"| {hosts} | {rate:.4f} | {seconds:.1f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -199,8 +199,7 @@ def test_it_lists_the_sources_and_explains_a_word_that_is_clicked(page, tmp_path
             city = "LISBON" if source == MARKUP else "Lisbon"
             text = f"We met {n} people in {city} today."
             server.post("pages", {"text": text, "lang": "en", "source": source})
-        server.post("feedback", {"source": MARKUP, "standing": "blocked"})
-        page.wait_for("#sources .blocked", "blocked")
+        page.wait_for("#sources", MARKUP)
         first = ["b.example", "2", "50.0%", "0.0%", "normal"]
         assert page.each("#sources tbody tr:first-child td") == first
         page.type("#order", "Most d")
@@ -212,6 +211,8 @@ def test_it_lists_the_sources_and_explains_a_word_that_is_clicked(page, tmp_path
         page.wait_for("#why", "Lisbon was learned")
         seen = ["Lisbon", "3.0", "b.example, a.example", "LISBON", "0.0", MARKUP]
         assert page.each("#why td") == seen
+        server.post("feedback", {"source": MARKUP, "standing": "blocked"})
+        page.wait_for("#sources .blocked", "blocked")
         assert page.each("main img") == []
         assert server.request("/v1/sources?limit=0")[0] == 400
         assert server.post("explain", {"text": "long " * 2000})[0] == 413
