@@ -55,6 +55,13 @@ def test_release_2s_sources_keep_their_records_and_can_be_withdrawn(tmp_path):
     assert (after("news"), after("other")) == ("We met zorvex in OSAKA", "We met zorvex in Osaka")
 
 
+def test_and_a_word_that_one_of_them_gave_is_still_open(tmp_path):
+    model = Capitalizer.load(released.unpack("Capitalizer", tmp_path, release=2))
+    for n in range(9):
+        model.learn_one(f"We met Zorvex and {n} people.", source=f"other{n}.example")
+    assert model.predict_one("we met zorvex") == "We met Zorvex"
+
+
 def leave_alone(records):
     pass
 

@@ -320,6 +320,7 @@ def test_a_block_applies_to_bare_html_before_and_after(name):
     stand(models, name, "blocked")
     assert "ZORvexia" not in shown(models)
     assert learn(models, pages[5:]) == [Reason.BLOCKED]
+    assert listed(models)["html:spam.example"].standing == "blocked"
 
 
 @pytest.mark.parametrize(

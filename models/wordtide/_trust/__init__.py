@@ -6,5 +6,5 @@ add what is new, and repeating itself adds nothing. To change established usage 
 sources that have each earned a record by agreeing with that usage.
 
 `roster` keeps the records, `spellings` and `votes` apply the rule to case, and `marks` applies it
-to punctuation. `withdrawal` takes back what a single source gave.
+to punctuation. `withdrawal` takes back what only blocked sources gave.
 """

@@ -6,8 +6,17 @@ import numpy as np
 
 from wordtide._kernels.native import Records
 from wordtide._kernels.table import Table, restore, search, to_key
-from wordtide._trust.spellings import BELIEVED, CLAIM, CLAIMS, KNOWN, NEWCOMER, PROVEN, SPEAKER
-from wordtide._trust.votes import VOTES
+from wordtide._trust.spellings import (
+    BELIEVED,
+    CLAIM,
+    CLAIMS,
+    KNOWN,
+    NEWCOMER,
+    PROVEN,
+    SPEAKER,
+    WELL_KNOWN,
+)
+from wordtide._trust.votes import SEATED, VOTES
 from wordtide._trust.withdrawal import take_back
 from wordtide.state import State
 
@@ -18,7 +27,7 @@ _RECORD = 500  # words on sound pages, from which a source has a record
 _MOST_FROM_A_PAGE = 80  # of those words, so that a record takes seven pages at least
 _MOST_DISPUTED = 0.02  # the share of a sound page's words that may go against established usage
 _MOST_SOURCES = 20_000
-_NUMBERS = 0xFFFF  # far more, so that a forgotten source's number rests before it is given again
+_NUMBERS = SEATED - 1  # far more, so that a forgotten source's number rests before it is reused
 
 
 class Ballot(NamedTuple):
@@ -40,10 +49,12 @@ class Roster:
         self.claims: Records = np.zeros(0, CLAIM)
         self.speaker: Records = np.zeros(1, SPEAKER)
         self.unheeded = 0  # pages
-        self.has_withdrawn = False
         self._known: dict[str, _Source] = {}  # the longest silent first
         self._names: dict[int, str] = {}  # by number
         self._last_number = 0
+
+    def __bool__(self) -> bool:
+        return bool(self._known)
 
     def begin(self, source: str | None, trusted: bool) -> None:
         """Make `speaker` ready for a page."""
@@ -78,7 +89,7 @@ class Roster:
 
     def withdraw(self, source: str, lexicon: Records) -> None:
         if source and (known := self._known.get(source)):
-            self.has_withdrawn |= take_back(self.ballots.records, lexicon, known.number) > 0
+            take_back(self.ballots.records, lexicon, known.number)
             self._known[source] = _Source(known.number)
 
     def ballot(self, digest: int) -> Ballot:
@@ -112,7 +123,6 @@ class Roster:
             self._known = {name: _Source(*rest) for name, *rest in state["known"]}
             self._names = {known.number: name for name, known in self._known.items()}
             self._last_number, self.unheeded = state["last_number"], state["unheeded"]
-            self.has_withdrawn = bool(self.ballots.records["withdrawn"].any())
 
     def _admit(self, name: str) -> int:
         """Give a new source a number, which is never 0."""
@@ -140,7 +150,9 @@ def add_records(state: State) -> State:
     sole = ballots["sources"][:, 0] * ballots["owned"].astype(bool)
     ballots["givers"] = sole[:, None] * (ballots["values"] > 0)
     newcomers = [n for name, n, _, record in known if name and not record]
-    ballots["open"] = np.isin(sole, newcomers)
+    young = np.isin(sole, [n for name, n, _, _ in known if name])
+    young &= ballots["values"].sum(axis=1) <= WELL_KNOWN
+    ballots["open"] = young | np.isin(sole, newcomers)
     ballots["pages"][np.isin(ballots["sources"], newcomers)] *= -1
     kept = {key: old[key] for key in ("claims", "last_number", "unheeded")}
     sources = kept | {"ballots": old["ballots"] | {"records": ballots}, "known": known}

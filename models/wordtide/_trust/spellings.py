@@ -38,7 +38,7 @@ SPEAKER = np.dtype(
 )
 """Whose page is being learned, and how sound that page has been so far."""
 
-EVERYTHING, DOUBT_AND_COUNT, COUNT_ONLY, STEP_ONLY, DOUBT, CONTEXT, NOTHING = range(7)
+EVERYTHING, DOUBT_AND_COUNT, COUNT_ONLY, DOUBT, CONTEXT, NOTHING = range(6)
 """What a word `teaches`: a step for the weights, a count for the lexicon, or both. Those up to
 COUNT_ONLY are counted. DOUBT is a step too small to change the decision, and CONTEXT is one for the
 features that name only the word's neighbours."""
@@ -50,7 +50,7 @@ CLAIMS = 1 << 18
 _FINE = 25  # the credit that a contradiction costs, where any word earns one
 PROVEN, _MOST_CREDIT = 500, 1000
 _RARE, _UNHEARD_OF = 0.15, 0.01  # a spelling's share of a word's uses
-_KNOWN, _WELL_KNOWN = 1.5, 9.5  # uses. A capital needs more, as any word may turn up in a name
+_KNOWN, WELL_KNOWN = 1.5, 9.5  # uses. A capital needs more, as any word may turn up in a name
 _SURE = 0.9
 _UNANIMOUS = 0.98
 _YOUNG = 3.0  # uses, below which a word's spelling is still open
@@ -86,6 +86,7 @@ def vet(
             continue
         if word.first and word.written == TITLE:  # which says nothing about the word
             word.allowed *= speaker.heeded
+            word.teaches = COUNT_ONLY if speaker.role == NEWCOMER else EVERYTHING
             continue
         if not speaker.heeded and word.uses >= _YOUNG and _is_as_expected(word):
             word.allowed = 0
@@ -98,6 +99,8 @@ def vet(
             respell(claim(lexicon, lexicon_tally, votes.key), votes, word, uses)
         if speaker.role != BELIEVED:
             word.teaches = _weigh_stranger(words, i, votes, claims, speaker, proven)
+        if speaker.role == NEWCOMER:  # it moves no weight, since established words share those
+            word.teaches = COUNT_ONLY if votes.open and word.teaches <= COUNT_ONLY else NOTHING
         if word.teaches == NOTHING:
             word.allowed = 0
         elif word.teaches <= COUNT_ONLY:
@@ -113,10 +116,14 @@ def _assess(words: Records, start: int, stop: int, ballots: Records, speaker: Re
         if not word.allowed:
             continue
         credit, speaker.words = credit + 1, speaker.words + 1
-        if _contradicts(word) and not _is_own(ballots, word, speaker.source):
+        if not _contradicts(word) or word.uses == 0:
+            continue
+        votes = search(ballots, to_key(word.hash))
+        held = votes.key == to_key(word.hash)
+        if not (held and votes.owned and votes.sources[0] == speaker.source):
             credit -= _FINE
             beside_capitals = (words[i - 1].written == UPPER) | (words[i + 1].written == UPPER)
-            if _is_established(word) and not _is_placed(word):
+            if _is_established(word) and not _is_placed(word) and not (held and votes.open):
                 speaker.disputed += 1
                 odd = word.written != TITLE and not beside_capitals  # as in a dateline
                 speaker.flagrant += odd and share(word) < _UNHEARD_OF
@@ -128,7 +135,7 @@ def _assess(words: Records, start: int, stop: int, ballots: Records, speaker: Re
 def _note_standing(votes: Record, word: Record, role: int) -> None:
     """A new word is open until a believed page uses it, or a source with a record bears it out."""
     borne_out = role == KNOWN and share(word) >= 0.5
-    borne_out &= word.uses > _WELL_KNOWN or not votes.owned
+    borne_out &= word.uses > WELL_KNOWN or not votes.owned
     votes.open = (votes.open or word.uses == 0) and not borne_out
     if role == BELIEVED and share(word) > 0:
         votes.open = False
@@ -163,7 +170,7 @@ def _is_established(word: Record) -> bool:
 
 @kernel
 def _is_known(word: Record) -> bool:
-    return bool(word.uses > (_WELL_KNOWN if word.written <= TITLE else _KNOWN))
+    return bool(word.uses > (WELL_KNOWN if word.written <= TITLE else _KNOWN))
 
 
 @kernel
@@ -180,14 +187,6 @@ def _is_as_expected(word: Record) -> bool:
 
 
 @kernel
-def _is_own(ballots: Records, word: Record, source: int) -> bool:
-    """Return True if the word is new, or only this source has used it."""
-    votes = search(ballots, to_key(word.hash))
-    own = votes.key == to_key(word.hash) and votes.owned and votes.sources[0] == source
-    return bool(own or word.uses == 0)
-
-
-@kernel
 def _weigh_stranger(
     words: Records, i: int, votes: Record, claims: Records, speaker: Record, proven: bool
 ) -> int:
@@ -196,34 +195,15 @@ def _weigh_stranger(
     if votes.grace and spelling(word) == votes.rival:
         return EVERYTHING
     if votes.owned or (usual >= _UNANIMOUS and word.uses < _YOUNG and word.stop == NO_STOP):
-        eccentric = speaker.role == NEWCOMER and word.written > TITLE
-        return EVERYTHING if speaker.heeded and not eccentric else COUNT_ONLY
+        return EVERYTHING if speaker.heeded else COUNT_ONLY
     if speaker.role == NEWCOMER and (not votes.open or _is_established(word)):
-        return _weigh_newcomer(words, i, votes, claims, speaker)
+        return NOTHING  # and it files no claim that another source could second
     if _contradicts(word):
         return _weigh_contradiction(words, i, votes, claims, speaker, proven)
     in_turn = usual >= _UNANIMOUS or votes.run <= _LONGEST_RUN
     if usual < 0.5:
         in_turn &= push(votes, speaker.source) <= _MOST_LEAD and votes.uses <= _MOST_USES
     return EVERYTHING if speaker.heeded and in_turn else NOTHING
-
-
-@kernel
-def _weigh_newcomer(words: Records, i: int, votes: Record, claims: Records, speaker: Record) -> int:
-    """A source with no record may refine how an established word is used, and never respells it.
-
-    Its uses are not counted, so no number of such sources can make a rare spelling a usual one.
-    """
-    word = words[i]
-    if not speaker.heeded:
-        return NOTHING
-    if not _contradicts(word):
-        return STEP_ONLY
-    if share(word) < _RARE:
-        return DOUBT if word.written == TITLE else NOTHING
-    if word.confidence > _SURE:
-        return NOTHING
-    return max(_weigh_contradiction(words, i, votes, claims, speaker, False), STEP_ONLY)
 
 
 @kernel

@@ -14,7 +14,7 @@ VOTES = np.dtype(
         ("sources", "u2", SEATS),  # the last to use it, newest first
         ("cases", "i1", SEATS),  # how each of them wrote it, or OTHER_MIXED
         ("pages", "i1", SEATS),  # and on how many pages running: negative if it has no record
-        ("givers", "u2", 4),  # for each case, the one source that all its counts came from, or 0
+        ("givers", "u2", 4),  # for each case, the one source that gave it, SEATED, or 0
         ("pusher", "u2"),  # the source that does most to spread its rarer cases
         ("values", "i1", 4),  # the pages that have had it in each case
         ("lead", "i1"),  # the pusher's pages, less those of all others
@@ -32,6 +32,7 @@ VOTES = np.dtype(
     ]
 )
 OTHER_MIXED = MIXED + 1  # a mixed-case spelling that is not the lexicon's
+SEATED = 0xFFFF  # in place of a giver: several sources gave the case, and each still has its seat
 RESPELLED = 12  # the support at which a rival wins
 SURPRISING = 0.3  # a case with less than this share of a word's uses
 MOST = 100  # where a count in one byte stops
@@ -83,6 +84,9 @@ def vote(votes: Record, word: Record, source: int, has_record: bool) -> bool:
     for n in range(SEATS - 1):  # loops of a fixed length take no branch
         seat -= (SEATS - 1 - n) * (votes.sources[n] == source)
     seated = votes.sources[seat] == source
+    ousted = min(votes.cases[seat], MIXED)
+    if not seated and votes.pages[seat] and votes.givers[ousted] == SEATED:
+        votes.givers[ousted] = 0
     former, pages = votes.cases[seat], abs(votes.pages[seat]) * seated
     for n in range(SEATS - 1, 0, -1):
         newer = n - (n <= seat)
@@ -104,6 +108,14 @@ def vote(votes: Record, word: Record, source: int, has_record: bool) -> bool:
         objection = min(pages, _EACH) * (former == votes.rival) if seated else _EACH
         votes.support = max(votes.support - objection, 0)
     return False
+
+
+@kernel
+def _is_seated(votes: Record, source: int) -> bool:
+    seats = 0
+    for seat in range(SEATS):
+        seats += votes.sources[seat] == source
+    return seats > 0
 
 
 @kernel
@@ -131,7 +143,7 @@ def rests_on_one(votes: Record, word: Record, source: int) -> bool:
     """Tell whether a word is open, and most of its counts came from one other source."""
     given = 0.0
     for case in range(4):
-        if votes.givers[case] and votes.givers[case] != source:
+        if 0 < votes.givers[case] < SEATED and votes.givers[case] != source:
             given = max(given, word.counts[case])
     return bool(votes.open and 2 * given > word.uses)
 
@@ -148,20 +160,26 @@ def agreeing(votes: Record) -> int:
 @kernel
 def note_gift(votes: Record, word: Record, source: int) -> None:
     """Note that a source's use of a word is to be counted."""
+    giver = votes.givers[word.written]
     if word.counts[word.written] == 0 and not votes.grace:  # a respelling is newer than the counts
         votes.givers[word.written] = source
-    elif votes.givers[word.written] != source and spelling(word) != OTHER_MIXED:
-        votes.givers[word.written] = 0
+    elif 0 < giver < SEATED and giver != source and spelling(word) != OTHER_MIXED:
+        votes.givers[word.written] = SEATED * _is_seated(votes, giver)
     votes.withdrawn &= ~(1 << word.written)
 
 
 @kernel
 def respell(entry: Record, votes: Record, word: Record, uses: float) -> None:
-    """Leave a word with no counts but so many for its spelling here, which has won."""
+    """Leave a word with no counts but so many for its spelling here, which has won.
+
+    The winners of an open word may be unable to move its weights, so its old cases are withdrawn.
+    """
     votes.rival = spelling(word)
     for case in range(4):
+        votes.withdrawn |= (votes.open and word.counts[case] > 0) << case
         entry.values[case], votes.givers[case] = (case == word.written) * uses, 0
-    votes.givers[word.written] = votes.sources[0] * (uses == 1)
+    votes.withdrawn &= ~(1 << word.written)
+    votes.givers[word.written] = votes.sources[0] if uses == 1 else SEATED
     if votes.rival == OTHER_MIXED:
         entry.mixed, entry.votes = votes.mixed, QUORUM
         for seat in range(SEATS):

@@ -3,17 +3,16 @@
 from wordtide._kernels.native import Record, Records, entry, kernel
 from wordtide._kernels.table import search, to_key
 from wordtide._text.tokens import MIXED
-from wordtide._trust.votes import SEATS
+from wordtide._trust.votes import SEATED, SEATS
 
 
 @entry
 def take_back(ballots: Records, lexicon: Records, source: int) -> int:
-    """Remove a source's votes, and the counts that only it gave. Return how many words had any."""
-    words = 0
+    """Remove a source's votes, and the counts that only it gave."""
     for votes in ballots:
         cases = _unseat(votes, source)
         for case in range(4):
-            if votes.givers[case] == source:
+            if votes.givers[case] == source or cases >> case & 1:
                 cases, votes.givers[case] = cases | 1 << case, 0
         if not cases:
             continue
@@ -24,25 +23,22 @@ def take_back(ballots: Records, lexicon: Records, source: int) -> int:
             counted.mixed *= not cases >> MIXED
             counted.history = counted.streak = 0
         votes.withdrawn, votes.grace = votes.withdrawn | cases, 0
-        words += 1
-    return words
+    return 0
 
 
 @kernel
 def _unseat(votes: Record, source: int) -> int:
-    """Cancel a source's vote. Return the bit of its case if no other source still stands for that.
-
-    That is known only for a word that is still open, and all of whose sources have a seat.
-    """
+    """Cancel a source's vote. Return the bit of its case if it was the last to stand for that."""
     gone = left = 0
     for seat in range(SEATS):
-        bit = (votes.pages[seat] != 0) << min(votes.cases[seat], MIXED)
+        case = min(votes.cases[seat], MIXED)
+        bit = (votes.pages[seat] != 0) << case
         if votes.sources[seat] != source:
             left |= bit
         elif bit:
             votes.support *= votes.cases[seat] != votes.rival
-            gone, votes.pages[seat] = bit, 0
-    return gone & ~left if votes.open and votes.sources[SEATS - 1] == 0 else 0
+            gone, votes.pages[seat] = bit * (votes.givers[case] == SEATED), 0
+    return gone & ~left
 
 
 @entry

@@ -109,7 +109,7 @@ def advise(
         opens = word.stop == PARAGRAPH or words[i - 1].end == 0  # nothing has looked ahead yet
         for n in range(i if opens else i + LOOKAHEAD, i + LOOKAHEAD + 1):
             word.likeness += _likeness(words[n], frequencies, rarities)
-        if word.decider != MODEL or _is_news(words, i, opinion, weights):
+        if word.decider != MODEL or _must_show(words, i, opinion, weights):
             continue
         word.heed = most / (1 + exp(min(_HEED_SLOPE * word.likeness + _HEED_BIAS, 4.0)))
         for case in range(4):
@@ -158,7 +158,7 @@ def _likeness(word: Record, frequencies: Records, rarities: Records) -> float:
 
 
 @kernel
-def _is_news(words: Records, i: int, opinion: Record, weights: Records) -> bool:
+def _must_show(words: Records, i: int, opinion: Record, weights: Records) -> bool:
     """Tell what must show in any text: a new word, a respelled one, or a name of two words."""
     word = words[i]
     if word.uses and not opinion.uses:

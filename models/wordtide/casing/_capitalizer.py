@@ -339,9 +339,9 @@ class Capitalizer(Teachable):
                 self._tag_window(words, start, stop, steps, memory)
                 if self._features == "full":
                     rejoin_names(words, start, stop, weights)
-                if self._roster.has_withdrawn:
+                if self._roster:
                     bar(words[start:stop], self._roster.ballots.records)
-                if adviser or self._roster.has_withdrawn:
+                if adviser or self._roster:
                     recall(words, start, stop, opinions)
 
     def _tag(self, words: Records, memory: Records) -> None:

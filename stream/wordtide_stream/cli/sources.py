@@ -92,7 +92,8 @@ def _remark(models: "Models", lesson: "SourceStanding") -> str:
         return undo if lesson.standing == "blocked" else ""
     site = source_of(None, host_of(lesson.name))
     if site and site != lesson.name:
-        return f"For all of its site, name {site}."
+        kept = " Until then, its spellings stay." * (lesson.standing == "blocked")
+        return f"For all of its site, name {site}.{kept}"
     return "No page has been learned under that name."
 
 

@@ -124,9 +124,11 @@ class Sources:
         }
 
     def _figures(self, source: str, tally: _Tally, all_pages: int) -> SourceFigures:
+        called = [source, *domains(tally.host), *[BARE_HTML] * is_claimed(source)]
+        standing = self._standings.get(source, "normal")
         return SourceFigures(
             source=source,
-            standing=self._standings.get(source, "normal"),
+            standing="blocked" if self._has("blocked", called) else standing,
             pages=tally.pages,
             share=tally.pages / max(all_pages, 1),
             disagreement=tally.errors / tally.words if tally.words else None,

@@ -125,6 +125,14 @@ def test_sites_with_no_record_respell_nothing(model, writer, sites, padding, usu
     assert restored(model, wanted) == wanted
 
 
+@pytest.mark.parametrize("odd", ["She works at apple in Osaka.", "I had a Turkey sandwich today."])
+def test_nor_a_word_that_is_written_both_ways(model, writer, odd):
+    before = model.caption(odd.lower())
+    pages = (" ".join([*writer.pages(12), odd]) for _ in range(60))
+    deal(model, pages, [f"new{n}.example" for n in range(20)])
+    assert model.caption(odd.lower()).text == before.text != odd
+
+
 def test_nor_do_they_give_everyday_words_capitals(model):
     deal(model, map(advert, range(300)), [f"new{n}.example" for n in range(30)])
     assert restored(model) == CAPTIONS
@@ -144,8 +152,9 @@ def test_one_site_with_a_record_gains_nothing_from_followers_without_one(model):
     assert restored(model, ["we flew to lisbon"]) == ["We flew to Lisbon"]
 
 
-def test_a_crawl_of_sites_that_each_send_one_page_does_no_harm():
-    pages = [f"{page['text']} {Source(n).page()}" for n, page in enumerate(corpus.english(400))]
+def test_a_crawl_of_sites_that_each_send_one_page_still_teaches_new_words():
+    writer = Source(2)
+    pages = [f"{page['text']} {writer.page()}" for page in corpus.english(400)]
 
     def errors(model):
         return sum(map(model.score_one, pages[300:]), CaseScore()).errors
@@ -154,6 +163,14 @@ def test_a_crawl_of_sites_that_each_send_one_page_does_no_harm():
     before = errors(model)
     deal(model, pages[:300], [f"{n}.example" for n in range(300)])
     assert errors(model) < before
+
+
+def test_mistakes_that_a_blank_model_begins_with_keep_no_site_from_a_record():
+    pages, model = Source(3).pages(3000), Capitalizer()
+    common = Source(3).words[0]
+    deal(model, [f"We saw {common.upper()} there."] * 12, [f"{n}.example" for n in range(12)])
+    deal(model, pages, [f"site{n}.example" for n in range(100)])
+    assert model.predict_one(f"ask {common}") == f"Ask {common}"
 
 
 def mention(model, name, sources, pages=5, **options):
@@ -195,12 +212,23 @@ def test_so_is_a_trusted_sites_respelling(model):
     assert shown(model, "berlin") == "Berlin"
 
 
-def test_and_a_spelling_whose_few_sites_have_all_been_withdrawn(model):
-    mention(model, "ZORvexia", sites := ["a.example", "b.example", "c.example"], 9)
+@pytest.mark.parametrize(
+    ("name", "sites"), [("ZORvexia", [f"{n}.example" for n in range(8)]), ("LISBON", HOSTS[:3])]
+)
+def test_and_a_spelling_whose_few_sites_have_all_been_withdrawn(model, name, sites):
+    before = shown(model, name.lower())
+    deal(model, [f"We met {name} in {n} days." for n in range(24)], sites)
     for site in sites:
-        assert shown(model) == "ZORvexia"
+        assert shown(model, name.lower()) == name
         model.withdraw(site)
-    assert shown(model) != "ZORvexia"
+    assert shown(model, name.lower()) == before
+
+
+def test_but_not_one_that_a_site_which_has_lost_its_seat_gave_too(model):
+    mention(model, "ZORvexia", sites := [f"{n}.example" for n in range(9)], 9)
+    for site in sites[1:]:
+        model.withdraw(site)
+    assert shown(model) == "ZORvexia"
 
 
 @pytest.mark.parametrize("withdrawn", [False, True])
