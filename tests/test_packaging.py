@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import Server, environment
+from harness import Server, environment, eventually
 from wordtide import starter
 from wordtide_stream.cli import main
 
@@ -83,11 +83,12 @@ def test_the_wheel_declares_the_command(installed):
     assert wheel.entry_points["wordtide"].load() is main
 
 
-def test_it_serves_with_no_cache_folder_to_write_to(installed, tmp_path):
+def test_with_no_cache_folder_it_says_that_it_compiles_and_then_serves(installed, tmp_path):
     home = tmp_path / "home"
     home.touch()  # not even root can make a folder in a file
     variables = {"PYTHONPATH": str(installed), "HOME": str(home), "XDG_CACHE_HOME": str(home)}
     with Server(tmp_path / "state", env=variables) as server:
+        eventually(lambda: '"status":"compiling"' in server.request("/readyz")[1], "it to say so")
         _, result = server.wait_until_ready().post("truecase", {"text": "in paris", "lang": "en"})
         assert (result["text"], server.request("/")[0]) == ("In Paris", 200)
         server.stop()

@@ -10,6 +10,7 @@ from wordtide import _lazy
 from wordtide._errors import DamagedStateError, StateError, WordtideError
 
 if TYPE_CHECKING:
+    from wordtide._kernels.native import is_compiling
     from wordtide.casing import Capitalizer
     from wordtide.japanese import LexicalChooser, Rewriter
     from wordtide.punctuation import Punctuator
@@ -22,6 +23,7 @@ __all__ = [
     "Rewriter",
     "StateError",
     "WordtideError",
+    "is_compiling",
 ]
 
 # Without this, onnxruntime reports to Microsoft and stores a device id. It reads the variable once,
@@ -34,5 +36,6 @@ _HOMES = {
     "LexicalChooser": ".japanese",
     "Punctuator": ".punctuation",
     "Rewriter": ".japanese",
+    "is_compiling": "._kernels.native",
 }
 __getattr__ = _lazy.from_homes(__name__, _HOMES)

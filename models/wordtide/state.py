@@ -56,12 +56,7 @@ class Stateful(ABC):
     @property
     def settings(self) -> dict[str, Any]:
         """Every argument of its constructor: `type(model)(**model.settings)` is a blank twin."""
-        own = vars(self)
-        return own["settings"] if "settings" in own else self._arguments()
-
-    @settings.setter
-    def settings(self, value: Any) -> None:  # a subclass may keep an attribute of this name
-        vars(self)["settings"] = value
+        return self._arguments()
 
     @abstractmethod
     def to_state(self) -> State:

@@ -10,9 +10,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from wordtide import is_compiling
 from wordtide.japanese import Synonyms
 from wordtide_stream import ingest
-from wordtide_stream.core.health import Problem, Status
+from wordtide_stream.core.health import Cause, Problem, Status
 from wordtide_stream.core.metrics import Metrics
 from wordtide_stream.core.pool import Pool, prepare_each
 from wordtide_stream.core.workers import Worker
@@ -199,6 +200,9 @@ class Service:
         self._logged = reasons
 
     def _check(self) -> None:
+        if self._learner and not self._learner.caught_up.is_set() and is_compiling():
+            detail = "it is compiling its kernels, which takes about a minute on a first start"
+            self._learner.problems.note(Cause.COMPILING, detail, blocking=True, seconds=0.5)
         for worker in self._workers:
             worker.check()
 

@@ -18,15 +18,12 @@ for model in [Capitalizer(half_life_days=20, capacity=3000)]:
 
 STRAY = """
 import numpy as np
-from wordtide._kernels.native import entry
+from wordtide._text.alphabet import alphabet, encode
+from wordtide._text.tokens import TOKEN, find_tokens
 
-@entry
-def read(array, index):
-    return array[index]
-
-for index in 3, 4, -1:
+for characters in alphabet(), alphabet()[:10].copy():
     try:
-        print(read(np.arange(4), index))
+        print(find_tokens(np.zeros(40, TOKEN), encode("a word"), characters, 2))
     except IndexError:
         print("caught")
 """
@@ -44,5 +41,5 @@ def test_the_plainest_processor_learns_the_same_bits_as_this_one():
     assert python(LEARN, NUMBA_CPU_NAME="generic") == here
 
 
-def test_bounds_checks_catch_an_index_past_either_end():
-    assert python(STRAY, NUMBA_BOUNDSCHECK="1").split() == ["3", "caught", "caught"]
+def test_bounds_checks_catch_an_index_past_the_end():
+    assert python(STRAY, NUMBA_BOUNDSCHECK="1").split() == ["12", "caught"]

@@ -82,7 +82,7 @@ class Tally(Stateful):
     _part = "tally"
 
     def __init__(self, step=1):
-        self.step, self.settings, self.steps = step, "its own", []
+        self.step, self.steps = step, []
 
     def to_state(self):
         return {"step": self.step, "steps": self.steps}
@@ -97,7 +97,7 @@ class Tally(Stateful):
 def test_a_users_subclass_needs_only_the_two_methods(tmp_path):
     Tally(3).save(tmp_path / "tally")
     tally = copy.deepcopy(Tally.load(tmp_path / "tally"))
-    assert (repr(tally), tally.settings) == ("Tally (\n  step=3\n)", "its own")
+    assert (repr(tally), tally.settings) == ("Tally (\n  step=3\n)", {"step": 3})
 
 
 @pytest.mark.parametrize(

@@ -138,12 +138,12 @@ def test_the_dockerfiles_commands_install_and_start_the_service(tmp_path):
         elif keyword == "RUN" and not rest.startswith("useradd"):
             subprocess.run(rest, shell=True, check=True, cwd=source, env=env)
 
-    compiled = set(cache.rglob("*.o"))
+    compiled = set(cache.rglob("*.nbc"))
     last = dict(steps)
     code = "".join(path.read_text("utf-8") for path in (ROOT / "models").rglob("*.py"))
     kernels = set(re.findall(r"^@entry\ndef (\w+)", code, re.MULTILINE))
     assert kernels
-    assert kernels <= {path.name.partition("-")[0] for path in compiled}
+    assert kernels <= {path.name.partition("-")[0].split(".")[1] for path in compiled}
     assert last["USER"] not in ("0", "root")
     assert last["VOLUME"] == env["WORDTIDE_STATE"]
 
@@ -159,4 +159,4 @@ def test_the_dockerfiles_commands_install_and_start_the_service(tmp_path):
         assert service.wait(PATIENCE) == 0
     finally:
         service.kill()
-    assert set(cache.rglob("*.o")) == compiled, "a kernel was left to be compiled at the start"
+    assert set(cache.rglob("*.nbc")) == compiled, "a kernel was left to be compiled at the start"

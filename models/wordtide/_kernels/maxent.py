@@ -5,11 +5,12 @@ Those that name no word, the patterns, are few and much used. They share a small
 the processor's cache, with no keys, and never fade.
 """
 
+from math import sqrt
 from typing import TypeAlias
 
 import numpy as np
 
-from wordtide._kernels.native import Record, Records, kernel, sqrt
+from wordtide._kernels.native import Record, Records, kernel
 from wordtide._kernels.table import ODD, claim, probe, to_key
 
 WEIGHTS = np.dtype(

@@ -3,11 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
+from typing import cast
 
 import numpy as np
 
-from wordtide._kernels.native import Records, cached
+from wordtide._errors import StateError
+from wordtide._kernels.native import Records, cache_folder
+from wordtide.state import Archive, write_archive
 
 # Kinds of character. Those from MARK up make words.
 HIDDEN, SPACE, NEWLINE, BREAK, SYMBOL, MARK, OPAQUE, DIGIT, CASELESS, SMALL, CAPITAL = range(11)
@@ -83,12 +87,15 @@ def decode(codes: Records) -> str:
 
 @cache
 def alphabet() -> Records:
-    """Return a CHARACTER for each code point below ALPHABET_SIZE."""
-
-    def build() -> bytes:
-        return np.array([_describe(chr(c)) for c in range(ALPHABET_SIZE)], CHARACTER).tobytes()
-
-    return np.frombuffer(cached("alphabet", __name__, build), CHARACTER)
+    """Return a CHARACTER for each code point below ALPHABET_SIZE. It is cached on disk."""
+    path = cache_folder(__name__) / "alphabet.zip"
+    with suppress(OSError, StateError), Archive(path) as archive:
+        return cast(Records, archive.read("alphabet")["characters"])
+    characters = np.array([_describe(chr(c)) for c in range(ALPHABET_SIZE)], CHARACTER)
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_archive(path, {"alphabet": {"characters": characters}})
+    return characters
 
 
 def _describe(char: str) -> tuple[int, int, int, int]:

@@ -1,9 +1,11 @@
 """The true case must win by a margin before the capitalizer stops learning from a word."""
 
+from math import sqrt
+
 import numpy as np
 
 from wordtide._kernels.maxent import normalise
-from wordtide._kernels.native import Records, kernel, sqrt
+from wordtide._kernels.native import Records, kernel
 
 MARGIN = np.array([0.03, 0.021, 0.021, 0.021])  # by case: a missed capital costs a little more
 

@@ -1,9 +1,11 @@
 """Decides each word from left to right: whether it starts a sentence, and then its case."""
 
+from math import sqrt
+
 import numpy as np
 
 from wordtide._kernels.maxent import add_patterns, add_up, softmax
-from wordtide._kernels.native import Record, Records, entry, kernel, sqrt
+from wordtide._kernels.native import Record, Records, entry, kernel
 from wordtide._kernels.table import expect, probe
 from wordtide._text.tokens import (
     FULL_STOP,

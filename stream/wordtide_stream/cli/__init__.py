@@ -1,6 +1,7 @@
 """The `wordtide` command. Each subcommand has a module, which imports nothing heavy until run."""
 
 import logging
+import sys
 from importlib import import_module
 
 import click
@@ -47,5 +48,7 @@ def main() -> None:
       wordtide caption --to srt talk.json
     """
     logging.basicConfig(format="%(message)s")
+    if sys.stderr.isatty():
+        logging.getLogger("wordtide.kernels").setLevel(logging.INFO)
     # kafka-python reports every attempt to reconnect. What matters reaches us as an error.
     logging.getLogger("kafka").propagate = False

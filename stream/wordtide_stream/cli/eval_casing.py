@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from wordtide_stream.cli.options import Language, combined, report_options, unused_state_option
+from wordtide_stream.cli.options import Language, combined, report_options
 
 _corpus_options = combined(
     click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, allow_dash=True)),
@@ -21,7 +21,6 @@ _corpus_options = combined(
         help="Periods of equal size to cut the corpus into.",
     ),
     report_options,
-    unused_state_option,
 )
 _model_options = combined(
     click.option(

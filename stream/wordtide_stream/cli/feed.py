@@ -12,7 +12,6 @@ from wordtide_stream.kafka.settings import KafkaSettings
 @click.command("feed")
 @options.files_options
 @kafka_options
-@options.unused_state_option
 def command(
     files: tuple[str, ...],
     lang: str | None,

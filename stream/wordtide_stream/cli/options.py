@@ -71,9 +71,6 @@ _state_option = partial(
 state_option = _state_option()
 read_state_option = _state_option(callback=_note_missing_state)
 
-# Every command takes --state, so that a script can pass it to all, even those with no use for it.
-unused_state_option = click.option("--state", hidden=True, expose_value=False)
-
 synonyms_option = setting(
     "--synonyms",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),

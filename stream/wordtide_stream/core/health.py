@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 class Status(StrEnum):
     OK = "ok"
     DEGRADED = "degraded"  # something needs an operator, but it should keep its traffic
+    COMPILING = "compiling"  # it is not ready yet, and is compiling its kernels
     UNREADY = "unready"
 
 
@@ -17,6 +18,7 @@ class Cause(StrEnum):
     """A closed set, so that it can label a metric."""
 
     STARTING = "starting"
+    COMPILING = "compiling"
     FAILING = "failing"
     STALLED = "stalled"
     KAFKA_UNREACHABLE = "kafka_unreachable"
@@ -27,6 +29,9 @@ class Cause(StrEnum):
     WRITES_FAILING = "writes_failing"
     SNAPSHOTS_FAILING = "snapshots_failing"
     DISK_FULL = "disk_full"
+
+
+_ONLY_COMPILING = {Cause.STARTING, Cause.COMPILING}
 
 
 class Problem(NamedTuple):
@@ -69,8 +74,11 @@ def summarize(problems: Iterable[Problem]) -> dict[str, Any]:
     """Return the status and its reasons as JSON values, the gravest and oldest reason first."""
     ranked = sorted(problems, key=lambda problem: (not problem.blocking, problem.since))
     waiting_for = list(dict.fromkeys(problem.part for problem in ranked if problem.blocking))
+    status = Status.UNREADY if waiting_for else Status.DEGRADED if ranked else Status.OK
+    if {problem.cause for problem in ranked if problem.blocking} == _ONLY_COMPILING:
+        status = Status.COMPILING
     return {
-        "status": Status.UNREADY if waiting_for else Status.DEGRADED if ranked else Status.OK,
+        "status": status,
         "ready": not waiting_for,
         "waiting_for": waiting_for,
         "reasons": [

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import TypeVar
 
+import wordtide
 from wordtide import WordtideError
 from wordtide_stream.core.health import Cause, Problems
 from wordtide_stream.core.rejection import UnavailableError
@@ -77,6 +78,8 @@ class Worker(threading.Thread, ABC):
         """Raise whatever has ended this worker, or an error if it hangs."""
         if self.failure:
             raise self.failure
+        if wordtide.is_compiling():  # a worker that waits for the compiler is not stuck
+            self._last_beat = time.monotonic()
         silence = time.monotonic() - self._last_beat
         if silence > _STALL_SECONDS:
             raise WordtideError(f"{self.name} has been stuck for {_STALL_SECONDS:.0f} s")

@@ -8,7 +8,12 @@ import { askAgain, truecaseIn } from "./tryit.js";
 
 const POLL_MS = 2000;
 const PATIENCE_MS = 10_000;
-const STATES = { ok: ["up", "Live"], degraded: ["waiting", "Degraded"], unready: ["down", "Waiting for"] };
+const STATES = {
+  ok: ["up", "Live"],
+  degraded: ["waiting", "Degraded"],
+  compiling: ["waiting", "Compiling"],
+  unready: ["down", "Waiting for"],
+};
 const SAMPLES = {
   en: "Shares in QuorVex rose after QuorVex opened a plant in Lisbon.",
   de: "Die Firma QuorVex hat am Montag ein neues Werk in Leipzig eröffnet.",
@@ -65,7 +70,7 @@ function render() {
   if (watched) chosen = lang; // and stays, even if another overtakes it
 
   const [style, text] = STATES[health.status];
-  showState(style, health.ready ? text : `${text} ${health.waiting_for.join(", ")}`,
+  showState(style, health.status === "unready" ? `${text} ${health.waiting_for.join(", ")}` : text,
     health.reasons.map(({ part, detail }) => `${part}: ${detail}`));
   showTabs(codes, lang);
   showHealth(health, languages?.[lang]);
