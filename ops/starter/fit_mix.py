@@ -20,9 +20,9 @@ from speech_corpora import CORPORA, LOWER
 from speech_development import Passage
 from wordtide import starter
 from wordtide._kernels.native import Records
+from wordtide.casing._opinions import is_open, own_vote
 from wordtide.punctuation import _encoder, _mix
-from wordtide.punctuation._capitals import capital_odds, is_open, own_votes
-from wordtide.punctuation._evidence import ask_encoder, silences
+from wordtide.punctuation._evidence import ask_encoder, capital_odds, silences
 from wordtide.punctuation._mix import Mix
 from wordtide.punctuation._script import Script
 from wordtide.punctuation._words import NONE, PERIOD
@@ -171,7 +171,7 @@ def fit_case(mix: Mix, samples: Sequence[Sample]) -> tuple[float, ...]:
         words = sample.restorer.capitalizer.caption(marked)._records
         words, starts = words[is_open(words)], script.starts + np.cumsum(marks > 0) - (marks > 0)
         _, ours, theirs = np.intersect1d(words["start"], starts, return_indices=True)
-        own.append(own_votes(words[ours]))
+        own.append(np.array([own_vote(word) for word in words[ours]]))
         odds.append(capital_odds(sample.case_logits[theirs]))
         labels.append(np.minimum(sample.cases[theirs], LOWER + 1))
     base, theirs = (np.outer(np.concatenate(votes), (0, 1)) for votes in (own, odds))

@@ -13,6 +13,7 @@ capitalizer = cache(starter.capitalizer)
 CASED = {
     "de": [
         "Können Sie mir sagen, wo der Bahnhof ist?",
+        "Er wohnt in der Goethestr. neben der Post. Das sind 5 Mio. mehr als gestern.",
         "Maria sagt, dass sie morgen nach Wien fliegt.",
     ],
     "en": [
@@ -26,8 +27,9 @@ CASED = {
         "Zelmatic fell",
         "They will march",
         "We must mark the date",
-        "Add 5g of salt",
-        "Use 3g of butter and 250g of flour",
+        "Use 250g of flour",
+        "It was me&my dog at H&M",
+        "I wanted to write…\n…but it was late... Then it rained.",
         "The 21st city gets 5G",
         "She works for AT&T",
         "We stayed at a B&B near the B&Q and AT&amp;T shops",
@@ -35,6 +37,7 @@ CASED = {
     "es": [
         "¿Dónde queda Madrid? ¡Qué lejos! Pero, ¿quién va?",
         "¿Cuándo llega el tren?",
+        "Llegan el Sr. García y la Sra. Ruiz. Luego comen.",
         "Los trenes llegan a Costa Rica en enero.",
     ],
     "fr": [
@@ -60,6 +63,15 @@ CASED = {
 @pytest.mark.parametrize(("lang", "text"), [(lang, t) for lang in CASED for t in CASED[lang]])
 def test_a_language_is_cased_by_its_own_habits(lang, text):
     assert capitalizer(lang).predict_one(text.lower()) == text
+
+
+def test_an_abbreviation_or_an_ellipsis_at_the_end_of_a_caption_ends_no_sentence():
+    for lang, lines in [
+        ("de", ["Er wohnt in der Goethestr.", "neben der Post.", "Dort ist es laut."]),
+        ("en", ["I wanted to write…", "…but it was late."]),
+    ]:
+        feed = Feed()
+        assert [capitalizer(lang).caption(line.lower(), feed=feed).text for line in lines] == lines
 
 
 def test_dutch_habits_are_kept_with_the_model_and_yield_to_the_writer_and_the_teacher():

@@ -72,7 +72,7 @@ def test_the_size_cap_is_tried_whole_halved_and_at_a_tenth(news):
 def test_a_table_and_a_plot_are_made(news, tmp_path):
     pytest.importorskip("matplotlib")
     plot = tmp_path / "plot.svg"
-    table = run("eval", "direction", news, "--plot", plot, "--state", tmp_path).stdout.splitlines()
+    table = run("eval", "direction", news, "--plot", plot).stdout.splitlines()
     assert table[0].split() == ["periods", "order", "precision", "recall", "ser"]
     assert len(table) == 13
     assert "order: backward" in plot.read_text("utf-8")

@@ -12,6 +12,7 @@ import numpy as np
 from wordtide._errors import StateError
 from wordtide._kernels.native import Records, cache_folder
 from wordtide.state import Archive, write_archive
+from wordtide.tags import ESCAPE, TAG
 
 # Kinds of character. Those from MARK up make words.
 HIDDEN, SPACE, NEWLINE, BREAK, SYMBOL, MARK, OPAQUE, DIGIT, CASELESS, SMALL, CAPITAL = range(11)
@@ -35,10 +36,8 @@ AS_TURN = (NEWLINE + 1) << CODE_BITS  # ends a paragraph, as an empty line does
 # Each branch starts at one of the anchors, which are rare and quick to find.
 _ANCHORS = ("<", "{", "&", "\\", "/", "@", "www.", "WWW.")
 _NOT_PROSE = re.compile(
-    r"""(?P<markup> < (?:/?[A-Za-z]|\d+:\d) [^<>\n]{0,200} >     # <i>, <v Ann>, <00:01.000>
-                  | \{ (?:\\|[A-Za-z]:) [^{}\n]{0,200} \}        # {\an8}, {y:i}
-                  | & (?:[A-Za-z]{2,8}|\#\d{1,7}|\#[xX][\dA-Fa-f]{1,6}) ;
-                  | \\ [Nh] )
+    rf"(?P<markup> {TAG} | {ESCAPE}"
+    r""" | & (?:[A-Za-z]{2,8}|\#\d{1,7}|\#[xX][\dA-Fa-f]{1,6}) ; )
       | (?: (?<=[A-Za-z]:) // | \b (?:www|WWW) \.\w | (?<=\w) @ [\w-]{1,63} \.\w
           | (?i: (?<=\w\.(?:com|org|net|gov|edu)) | (?<=\w\.(?:io|ly|be))
               | (?<=\w\.(?:com|org|gov)\.[a-z]{2}) ) / )

@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 
 from wordtide._kernels.native import Records
 from wordtide._text.alphabet import AS_HIDDEN, AS_TURN, CODE_MASK, encode
+from wordtide.tags import TAG, VOICE
 
-_TAGS = r"(?:[ \t\ufeff]|<[^<>\n]{0,200}>|\{[^{}\n]{0,200}\}){0,20}+"
+_TAGS = rf"(?:[ \t\ufeff]|{TAG}){{0,20}}+"
 _DASH = r"[-–—‐](?![-\d])|\#(?=[ \t])"  # some broadcasters open a line of song with #
 _CHEVRONS = r"(?:>|&gt;){2,3}"
 _INSIDE = r"(?:[^\[\]()\n]|\n(?![^\S\n]*\n)|\([^()\n]{0,50}\)){1,200}+"  # no empty line
@@ -31,7 +32,7 @@ _ANYWHERE = re.compile(
     rf"""(?P<sound> \[ {_INSIDE} \] :? )
        | (?<![\w-]) (?P<chevrons> {_CHEVRONS} )
        | (?P<note> [♪♫♬] )
-       | <v [^\s<>]{{0,50}} [ ] (?P<voice> [^<>\n]{{1,200}} ) >""",
+       | {VOICE}""",
     re.VERBOSE,
 )
 _INITIALS = re.compile(r"\. (?<=(?<![\w'’-])[^\W\d_]\. )(?=[^\W\d_]\.(?!\w))")

@@ -14,8 +14,9 @@ from wordtide.captions._captioner import Captioner, Settings
 from wordtide.captions._cues import CueCutter, Layout
 from wordtide.captions._numbers import write_numbers
 from wordtide.captions._reader import RECOGNISERS, Reader
-from wordtide.captions._values import Cue, MessageError, Result, TimedWord, Update
+from wordtide.captions._values import Cue, MessageError, TimedWord, Turn, Update
 from wordtide.captions._writers import WEBVTT_HEADER, to_srt, to_webvtt
+from wordtide.live import Result
 
 __all__ = [
     "RECOGNISERS",
@@ -29,6 +30,7 @@ __all__ = [
     "Result",
     "Settings",
     "TimedWord",
+    "Turn",
     "Update",
     "join_letters",
     "to_srt",

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from wordtide.captions._grammar import GRAMMARS, Grammar
-from wordtide.casing import Capitalizer, Replacement
+from wordtide.casing import Capitalizer
+from wordtide.names import Replacement
 
 _LETTER = re.compile(r"[^\W\d_]\.?")
 _LONGEST = 8  # letters

@@ -6,16 +6,26 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
-from wordtide.captions._fields import flag, joined, listed, seconds, spread, written
-from wordtide.captions._values import Result
+from wordtide.captions._fields import (
+    flag,
+    joined,
+    label,
+    listed,
+    on_channel,
+    seconds,
+    spread,
+    written,
+)
+from wordtide.live import Result
 from wordtide.punctuation import Word
 
 Message: TypeAlias = dict[str, Any]
 Results: TypeAlias = Iterator[Result]
 
 _END = Result((), final=False, end=True)  # which leaves the last partial standing
+_ONLY = 0  # the channel of a recogniser that has one partial at a time, whoever is speaking
 _PLAIN = "word start end speaker"
-_OWN_FIELDS = {"text", "words", "final", "close", "start", "end", "speaker"}
+_OWN_FIELDS = {"text", "words", "final", "close", "start", "end", "speaker", "channel"}
 _OWN_FIELDS |= {"id", "feed", "lang", "glossary", "numbers"}
 _MILLISECONDS, _TICKS = 1e-3, 1e-7
 _PIECE_SECONDS = 0.25  # sherpa-onnx says only when a word piece starts
@@ -40,12 +50,14 @@ class Memory:
 
 def _own(message: Message, memory: Memory) -> Results:
     memory.lang = message.get("lang", memory.lang)
-    given, speaker = message.get("words"), message.get("speaker")
+    given, channel = message.get("words"), label(message.get("channel"))
+    speaker = channel if message.get("speaker") is None else message["speaker"]
     whole = spread(message.get("text", ""), message.get("start"), message.get("end"), speaker)
     words = listed(given, _PLAIN, speaker) if given else whole
     close = flag(message.get("close", False))
     if "text" in message or "words" in message:
-        yield Result(words, flag(message.get("final", True)) or close, close)
+        channel = speaker if channel is None and not words else channel
+        yield Result(words, flag(message.get("final", True)) or close, close, channel)
     elif close:
         yield _END
 
@@ -84,9 +96,9 @@ def _whisper(message: Message, memory: Memory) -> Results:
     memory.lang = message.get("language")
     words = [word for segment in message.get("segments") or [] for word in _segment(segment)]
     timed = listed(message.get("words") or [], _PLAIN)  # where the hosted service puts them
-    if timed and (not words or len(words) == len(timed)):
-        words = written(message["text"], timed)
-    yield Result(words or spread(message.get("text", "")))
+    yield Result(
+        written(message["text"], timed) if timed else words or spread(message.get("text", ""))
+    )
 
 
 def _whisper_cpp(message: Message, memory: Memory) -> Results:
@@ -111,7 +123,7 @@ def _whisper_live(message: Message, memory: Memory) -> Results:
         stream, start = memory.finished.get("live", (None, -1))
         if message["uid"] != stream or float(segment["start"]) > start:
             final = flag(segment.get("completed", False))
-            yield Result(_segment(segment), final)
+            yield Result(_segment(segment), final, channel=_ONLY)
             if final:
                 memory.finished["live"] = message["uid"], float(segment["start"])
 
@@ -125,7 +137,11 @@ def _deepgram(message: Message, _: Memory) -> Results:
         best, final = message["results"]["channels"][0]["alternatives"][0], True
     items = [{"punctuated_word": item["word"], **item} for item in best.get("words", [])]
     words = listed(items, "punctuated_word start end speaker")
-    yield Result(words or spread(best["transcript"]), final)
+    words = words or spread(best["transcript"])
+    index, count = message.get("channel_index") or (None, 1)
+    yield (
+        on_channel(words, final, index) if count > 1 else Result(words, final, False, label(index))
+    )
 
 
 def _aws(message: Message, _: Memory) -> Results:
@@ -133,22 +149,24 @@ def _aws(message: Message, _: Memory) -> Results:
         best = result["Alternatives"][0]
         items = [item for item in best.get("Items", []) if item.get("Type") != "punctuation"]
         timed = listed(items, "Content StartTime EndTime Speaker")
-        yield Result(written(best["Transcript"], timed), not flag(result["IsPartial"]))
+        final = not flag(result["IsPartial"])
+        yield on_channel(written(best["Transcript"], timed), final, result.get("ChannelId"))
 
 
 def _google(message: Message, _: Memory) -> Results:
-    interim = ""
+    interims: dict[Any, str] = {}  # by channel
     for result in message["results"]:
         best = result["alternatives"][0]
+        channel = label(result.get("channelTag", result.get("channel_tag"))) or None
         # A whole recording's results have no flag, and neither a stability.
         if not flag(result.get("isFinal", result.get("is_final", "stability" not in result))):
-            interim += best["transcript"]
+            interims[channel] = interims.get(channel, "") + best["transcript"]
         elif text := best.get("transcript", "").strip():
             items = best.get("words", [])[-len(text.split()) :]  # diarisation repeats all so far
             fields = next((f for f in _GOOGLE if items and f.split()[2] in items[0]), _PLAIN)
-            yield Result(written(text, listed(items, fields)))
-    if interim:
-        yield Result(spread(interim), final=False)
+            yield on_channel(written(text, listed(items, fields)), True, channel)
+    for channel, interim in interims.items():
+        yield on_channel(spread(interim), False, channel)
 
 
 def _assembly(message: Message, memory: Memory) -> Results:
@@ -157,7 +175,8 @@ def _assembly(message: Message, memory: Memory) -> Results:
     elif message["turn_order"] != memory.finished.get("turn"):  # else it is the formatted repeat
         fields, speaker = "text start end speaker", message.get("speaker_label")
         words = listed(message.get("words", []), fields, speaker, _MILLISECONDS)
-        yield Result(words or spread(message["transcript"]), flag(message["end_of_turn"]))
+        words = words or spread(message["transcript"])
+        yield Result(words, flag(message["end_of_turn"]), channel=_ONLY)
         if message["end_of_turn"]:
             memory.finished["turn"] = message["turn_order"]
 
@@ -168,7 +187,9 @@ def _speechmatics(message: Message, _: Memory) -> Results:
         best, space = item["alternatives"][0], "" if item.get("attaches_to") == "previous" else " "
         times = item["start_time"], item["end_time"]
         pieces.append(Word(space + best["content"], *times, best.get("speaker")))
-    yield Result(joined(pieces), message["message"] == "AddTranscript")
+    words, final = joined(pieces), message["message"] == "AddTranscript"
+    channel = message.get("channel")
+    yield on_channel(words, final, channel) if channel else Result(words, final, channel=_ONLY)
 
 
 def _azure(message: Message, _: Memory) -> Results:
@@ -177,11 +198,13 @@ def _azure(message: Message, _: Memory) -> Results:
         return spread(text, item["Offset"], end, message.get("SpeakerId"), _TICKS)
 
     if "RecognitionStatus" not in message:
-        yield Result(timed(message, message["Text"]), final=False)
+        yield Result(timed(message, message["Text"]), final=False, channel=_ONLY)
     elif message["RecognitionStatus"] == "Success":
         best = (message.get("NBest") or [{"Display": message["DisplayText"]}])[0]
         words = [word for item in best.get("Words", []) for word in timed(item, item["Word"])]
-        yield Result(written(best["Display"], words, timed(message, best["Display"])))
+        yield Result(
+            written(best["Display"], words, timed(message, best["Display"])), channel=_ONLY
+        )
 
 
 def _ignore(_message: Message, _memory: Memory) -> Results:
@@ -225,7 +248,10 @@ def _has_text_and(*keys: str) -> Callable[[Message], bool]:
 
 
 def _is_own(message: Message) -> bool:
-    return _has("text", "words", "close")(message) and message.keys() <= _OWN_FIELDS
+    """Another field may hold a figure, such as a confidence. A flag might mean "partial"."""
+    others = (value for name, value in message.items() if name not in _OWN_FIELDS)
+    harmless = all(value is None or type(value) in (int, float) for value in others)
+    return _has("text", "words", "close")(message) and harmless
 
 
 def _is(key: str, *values: str) -> Callable[[Message], bool]:
@@ -241,7 +267,9 @@ ADAPTERS = (
     Adapter("", _is("type", "Metadata", "SpeechStarted", "UtteranceEnd"), _ignore),
     Adapter("", _is("type", "KeepAlive", "Connected"), _ignore),
     Adapter("Deepgram", _is("type", "Results", "TurnInfo"), _deepgram),
-    Adapter("Deepgram", lambda m: "channel" in m or isinstance(m.get("results"), dict), _deepgram),
+    Adapter(
+        "Deepgram", lambda m: dict in (type(m.get("channel")), type(m.get("results"))), _deepgram
+    ),
     Adapter("Speechmatics", _is("message", "AddTranscript", "AddPartialTranscript"), _speechmatics),
     Adapter("WhisperLive", lambda m: "uid" in m and "segments" in m, _whisper_live),
     Adapter("", _has("uid", "speechEventType"), _ignore),

@@ -1,15 +1,19 @@
 """One feed, from a recogniser's results to committed text and cues."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
+from dataclasses import asdict, dataclass, field
+from itertools import accumulate, groupby, pairwise
+from typing import Self
+
+import msgspec
 
 from wordtide.captions import _acronyms, _numbers
-from wordtide.captions._backlog import Backlog, Heard
 from wordtide.captions._cues import CueCutter, Layout, ends_sentence
-from wordtide.captions._values import Result, Update
-from wordtide.casing import Replacement
-from wordtide.punctuation import Restorer, SpeechFeed, Word
+from wordtide.captions._values import TimedWord, Turn, Update
+from wordtide.live import Heard, Result, Session
+from wordtide.names import Replacement
+from wordtide.punctuation import Restorer, Word
+from wordtide.state import State
 
 _MOST_HELD = 40  # words that a name or a number may keep waiting
 _LONGEST_SOUND = 6  # words
@@ -58,71 +62,91 @@ class Captioner:
     ('We flew to New York last night.',)
     """
 
-    def __init__(self, restorer: Restorer, settings: Settings | None = None) -> None:
+    def __init__(
+        self, restorer: Restorer, settings: Settings | None = None, session: Session | None = None
+    ) -> None:
+        self.session = session or Session()
+        self._cutter = CueCutter()
+        self._shown = Update()  # the provisional text that the last update had
         self.use(restorer, settings or Settings())
-        self._backlog, self._feed, self._cutter = Backlog(), SpeechFeed(), CueCutter()
-        self._changed = 0.0  # when the words last did
-        self._last = ""  # the last word committed
-        self._provisional = ""
-        self._has_capitals = False  # the recogniser knows case, and not just one of the two
 
     def use(self, restorer: Restorer, settings: Settings) -> None:
         """Go on with other models or settings. Raises ValueError if they do not suit each other."""
         if settings.numbers:
             _numbers.check_language(restorer.lang)
         self.restorer, self.settings = restorer, settings
+        self._cutter.use(restorer.lang, settings.layout)
 
     @property
     def due(self) -> float | None:
         """When speech counts as stopped, or None if nothing is waiting for that."""
-        waiting = self._backlog.words or self._cutter.waiting
-        return self._changed + self.settings.silence if waiting else None
+        waiting = self._cutter.waiting or self.session.backlog.words
+        return self.session.changed + self.settings.silence if waiting else None
 
     def hear(self, results: Iterable[Result], now: float = 0) -> Update:
         """Take the results of one message, which arrived at `now` seconds on any steady clock."""
-        backlog, update = self._backlog, Update(provisional=self._provisional)
-        before = self._waiting(), backlog.firm
+        session, backlog, update = self.session, self.session.backlog, self._shown
+        before = self._waiting()
         for result in results:
+            if backlog.repeats.is_repeat(result, now):
+                continue
             if result.words or result.final or not result.end:
                 backlog.hear(result, now)
-            self._note_capitals([word.word for word in result.words[-_STEP:]])
+            words = [word.word for word in result.words[-_STEP:]]
+            shouted = len(words) > 1 and "".join(words).isupper()
+            session.has_capitals = not shouted and (
+                session.has_capitals or any(map(_is_mixed, words))
+            )
             if result.end:
                 update += self.close()
-                before = [], 0
-        if (self._waiting(), backlog.firm) != before:
-            self._changed = now if self._waiting() != before[0] else self._changed
+                before = self._waiting()
+        if (after := self._waiting()) != before:
+            session.changed = now if after[0] != before[0] else session.changed
             update += self._commit(end=False)
         return update
 
     def close(self) -> Update:
         """Commit all that waits, and end its sentence and its cue. More may be heard afterwards."""
         update = self._commit(end=True)
-        if not update.committed and self._cutter.waiting and self._last[-1:].isalnum():
-            self._last += "."  # the recogniser has taken back all the words that followed
+        if not update.committed and self._cutter.waiting and self.session.last_word[-1:].isalnum():
+            self.session.last_word += "."  # the recogniser took back all the words that followed
             update = Update(".")
             self._cutter.extend(".")
         return update + Update(cues=tuple(self._cutter.close()))
 
-    def _note_capitals(self, words: list[str]) -> None:
-        shouted = len(words) > 1 and "".join(words).isupper()
-        self._has_capitals = not shouted and (self._has_capitals or any(map(_is_mixed, words)))
+    def to_state(self) -> State:
+        """Return the session, the settings and the words that wait for a cue. It has no model."""
+        parts = {"settings": asdict(self.settings), "shown": msgspec.to_builtins(self._shown)}
+        return {**self.session.to_state(), **parts, "cues": self._cutter.to_state()}
 
-    def _waiting(self) -> list[str]:
-        return [word.said.word for word in self._backlog.words]
+    @classmethod
+    def from_state(cls, state: State, restorer: Restorer) -> Self:
+        """Rebuild a captioner, which goes on exactly as the one that gave the state would."""
+        settings = msgspec.convert(state["settings"], Settings)
+        captioner = cls(restorer, settings, Session.from_state(state))
+        captioner._shown = msgspec.convert(state["shown"], Update)
+        captioner._cutter.restore(state["cues"])
+        return captioner
+
+    def _waiting(self) -> tuple[list[str], list[object], int]:
+        """Return all that decides whether there is anything new to show."""
+        said = [word.said for word in self.session.backlog.words]
+        return [w.word for w in said], [w.speaker for w in said], self.session.backlog.count_final()
 
     def _commit(self, *, end: bool) -> Update:
-        update = Update()
-        while len(self._backlog.words) > _STEP and (step := self._step(_STEP, False)).committed:
+        backlog, update = self.session.backlog, Update()
+        while len(words := backlog.words) > _STEP:
+            if not (step := self._step(words[:_STEP], False)).committed:
+                break
             update += step
-        update += self._step(len(self._backlog.words), end)
-        self._provisional = update.provisional
+        update += self._step(words, end)
+        self._shown = Update(provisional=update.provisional, turns=update.turns)
         return update
 
-    def _step(self, size: int, end: bool) -> Update:
-        """Commit what is ready of the first `size` words that wait."""
-        heard = self._backlog.words[:size]
-        raw = [word.said.word for word in heard]
-        pieces = self._pieces(raw)
+    def _step(self, heard: list[Heard], end: bool) -> Update:
+        """Take the first waiting words through each step, and commit those that are ready."""
+        session, raw = self.session, [word.said.word for word in heard]
+        pieces = self._pieces(heard)
         count = len(pieces) if end else self._ready(raw, pieces)
         if not count and not (pieces and self.settings.partials):
             return Update()
@@ -131,44 +155,60 @@ class Captioner:
         settled = sum(piece.stop <= pieces[count - 1].stop for piece, _ in parts) if count else 0
         said = [word.said for _, word in parts]
         restored = self.restorer.settle(
-            self._feed, said, settled, end=end, keep_capitals=self._has_capitals
+            session, said, settled, end=end, keep_capitals=session.has_capitals
         )
         texts = [
             text.upper() if _is_acronym(piece) else text
             for text, (piece, _) in zip(restored.text.split(" "), parts, strict=True)
         ]
-        spaced = [" " * bool(n or self._last) + text for n, text in enumerate(texts)]
-        words = [word.shown(text) for text, (_, word) in zip(texts[:settled], parts, strict=False)]
+        spaced = [" " * bool(n or session.last_word) + text for n, text in enumerate(texts)]
+        words = [
+            TimedWord(text, round(word.start, 3), round(word.end, 3), word.said.speaker)
+            for text, (_, word) in zip(texts[:settled], parts, strict=False)
+        ]
         if words:
-            self._backlog.take(pieces[count - 1].stop)
-            self._last = words[-1].word
-        self._cutter.lang, self._cutter.layout = self.restorer.lang, self.settings.layout
+            session.last_word = words[-1].word
+            ended = ends_sentence(session.last_word, self.restorer.lang)
+            session.backlog.commit(pieces[count - 1].stop, sentence_ended=ended)
         bound = {n for n in range(1, settled) if parts[n - 1][0].taught and parts[n][0].taught}
-        cues = self._cutter.add(words, bound)
-        provisional = "".join(spaced[settled:]) if self.settings.partials else ""
-        return Update("".join(spaced[:settled]), provisional, tuple(cues), tuple(words))
+        cues = tuple(self._cutter.add(words, bound))
+        turns = _turns(said[settled:], spaced[settled:]) if self.settings.partials else ()
+        provisional = "".join(turn.text for turn in turns)
+        named = any(turn.speaker is not None for turn in turns)
+        return Update("".join(spaced[:settled]), provisional, cues, tuple(words), turns * named)
 
-    def _pieces(self, raw: list[str]) -> list[Replacement]:
-        """Return what stands for the words. A glossary's entries come before numbers."""
+    def _pieces(self, heard: list[Heard]) -> list[Replacement]:
+        """Return what stands for the words. No name or number runs from one speaker to another."""
+        pieces: list[Replacement] = []
+        for _, turn in groupby(heard, lambda word: word.said.speaker):
+            at, before = pieces[-1].stop if pieces else 0, "" if pieces else self.session.last_word
+            found = self._replaced([word.said.word for word in turn], before)
+            pieces += (Replacement(text, a + at, b + at, taught) for text, a, b, taught in found)
+        return pieces
+
+    def _replaced(self, raw: list[str], before: str) -> list[Replacement]:
+        """Put in the glossary's entries, and then numbers and acronyms."""
         capitalizer, lang = self.restorer.capitalizer, self.restorer.lang
-        pieces = capitalizer.replace_misheard(raw)
+        cased = self.session.has_capitals and any(map(_is_mixed, raw))
+        pieces = capitalizer.replace_misheard(capitalizer.respell(raw) if cased else raw)
         if self.settings.numbers:
             texts = ["-" if piece.taught else piece.text for piece in pieces]
-            found = _numbers.write_numbers(texts, lang, self._last)
-            pieces = _overlaid(pieces, found)
+            pieces = _overlaid(pieces, _numbers.write_numbers(texts, lang, before))
             texts = ["-" if piece.taught else piece.text for piece in pieces]
-            pieces = _overlaid(pieces, _acronyms.join_letters(texts, capitalizer, lang, self._last))
+            pieces = _overlaid(pieces, _acronyms.join_letters(texts, capitalizer, lang, before))
         return pieces
 
     def _ready(self, raw: list[str], pieces: list[Replacement]) -> int:
         """Return how many of the pieces can be committed."""
-        firm, settings = min(self._backlog.firm, len(raw)), self.settings
+        backlog, settings, lang = self.session.backlog, self.settings, self.restorer.lang
+        raw = raw[: backlog.count_in_order(settings.silence)]
+        firm = min(backlog.count_final(), len(raw))
         holds = [settings.delay, self.restorer.capitalizer.unfinished(raw[-_MOST_HELD:])]
         if settings.numbers:
             holds += _numbers.LOOKAHEAD, _acronyms.unfinished(raw)
         ready = max((len(raw) if settings.partials else firm) - max(holds), 0)
         # Where the recogniser itself has ended a sentence, nothing after it matters.
-        ready = next((n for n in range(firm, ready, -1) if ends_sentence(raw[n - 1])), ready)
+        ready = next((n for n in range(firm, ready, -1) if ends_sentence(raw[n - 1], lang)), ready)
         ready -= _in_brackets(raw[max(ready - _LONGEST_SOUND, 0) : ready])
         count = sum(piece.stop <= ready for piece in pieces)
         while 0 < count < len(pieces) and _belong_together(pieces[count - 1], pieces[count]):
@@ -176,6 +216,11 @@ class Captioner:
         if len(raw) - (pieces[count - 1].stop if count else 0) > _MOST_HELD + settings.delay:
             return max(count, sum(piece.start < ready for piece in pieces))
         return count
+
+
+def _turns(said: list[Word], texts: list[str]) -> tuple[Turn, ...]:
+    runs = groupby(zip(said, texts, strict=True), lambda pair: pair[0].speaker)
+    return tuple(Turn(speaker, "".join(text for _, text in run)) for speaker, run in runs)
 
 
 def _belong_together(first: Replacement, second: Replacement) -> bool:

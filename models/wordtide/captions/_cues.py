@@ -7,12 +7,18 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from wordtide.captions._grammar import GRAMMARS, PARTICLES, TITLES, Grammar
-from wordtide.captions._values import Cue, TimedWord
+import msgspec
 
-_TAG = re.compile(r"</?[ibu]>|</?font[^<>]*>|\{\\[^{}]*\}")
+from wordtide.captions._grammar import GRAMMARS, PARTICLES, Grammar
+from wordtide.captions._values import Cue, TimedWord
+from wordtide.state import State
+from wordtide.tags import TAG
+from wordtide.titles import TITLES, is_abbreviation
+
+_TAG = re.compile(TAG)
 _AROUND = "\"'“”‘’«»()[]¿¡"
-_ABBREVIATION = re.compile(r"(?:\w\.)+|(?:vs|etc|approx|inc|ltd|jr)\.", re.IGNORECASE)
+_OPENERS = {"«", "“", "(", "[", "¿", "¡"}  # French sets some of these apart with a space
+_ORDINAL = re.compile(r"\d{1,2}\.")  # in German
 _TURN_SIGNS = {"-", "–", "—", ">>", ">>>"}
 
 _SHORTEST = 5 / 6  # seconds on screen
@@ -53,9 +59,9 @@ class Layout:
 
 class _Item(NamedTuple):
     word: TimedWord
-    width: int  # as it shows
-    cost: float  # of a break before it
-    turn: bool  # a dash or chevrons, which start a line
+    width: int  # in characters. The writers show a tag as text, so it counts too
+    cost: float  # the cost of a break before the word
+    turn: bool  # whether it is a new speaker's dash or chevrons, which start a line
 
 
 class CueCutter:
@@ -75,6 +81,24 @@ class CueCutter:
         self.lang, self.layout = lang, layout
         self._items: list[_Item] = []
         self._free = 0.0  # when the last cue leaves the screen
+
+    def use(self, lang: str, layout: Layout) -> None:
+        """Go on in another language or layout, to which the waiting words are fitted again."""
+        refit = layout.width < self.layout.width
+        self.lang, self.layout = lang, layout
+        if refit:
+            items, self._items = self._items, []
+            for item in items:
+                for word in self._fitted(item.word):
+                    self._append(word, item.cost == _NEVER)
+
+    def to_state(self) -> State:
+        """Return the waiting words, and when the screen is free."""
+        return {"items": msgspec.to_builtins(self._items), "free": self._free}
+
+    def restore(self, state: State) -> None:
+        """Go on from the result of `to_state`."""
+        self._items, self._free = msgspec.convert(state["items"], list[_Item]), state["free"]
 
     @property
     def waiting(self) -> int:
@@ -108,7 +132,7 @@ class CueCutter:
     def _fitted(self, word: TimedWord) -> Iterator[TimedWord]:
         """Yield a word; in parts, if no line could hold it."""
         text, width = word.word, self.layout.width
-        if len(_TAG.sub("", text)) <= width:
+        if len(text) <= width:
             yield word
             return
         pace = (word.end - word.start) / len(text)
@@ -118,30 +142,39 @@ class CueCutter:
 
     def _separates(self, word: TimedWord) -> bool:
         last = self._items[-1].word
+        if _clings(word.word) and word.speaker == last.speaker:
+            return False
         if word.speaker != last.speaker or word.start - last.end >= _LONG_PAUSE:
             return True
         shown = word.start - max(self._items[0].word.start, self._free)
         answers = word.word in _TURN_SIGNS and self._items[0].turn  # the two may share a cue
-        return ends_sentence(last.word) and shown >= _ENOUGH and not answers
+        return self._ended(self._items) and shown >= _ENOUGH and not answers
 
     def _append(self, word: TimedWord, bound: bool) -> None:
         items, text = self._items, _TAG.sub("", word.word)
-        turn = text in _TURN_SIGNS and (
-            text[0] == ">" or not items or ends_sentence(items[-1].word.word)
-        )
+        turn = text in _TURN_SIGNS and (text[0] == ">" or not items or self._ended(items))
         cost = _SENTENCE
         if items and not turn:
             cost = _NEVER if bound or items[-1].turn else self._cost(word)
             if len(items) > 1 and _inside_name(items[-2].word.word, items[-1].word.word, text):
                 items[-1], cost = items[-1]._replace(cost=_NEVER), _NEVER
-        items.append(_Item(word, len(text), cost, turn))
+        items.append(_Item(word, len(word.word), cost, turn))
+
+    def _ended(self, items: list[_Item]) -> bool:
+        """Tell whether words end a sentence. A closing quotation mark may follow its last one."""
+        texts = [item.word.word for item in items[-2:]]
+        return ends_sentence(texts[-1] if _bare(texts[-1]) else "".join(texts), self.lang)
 
     def _cost(self, word: TimedWord) -> float:
         """Return the cost of a break between the last word and this one."""
         last, grammar = self._items[-1].word, GRAMMARS.get(self.lang, Grammar())
         before, after = _bare(last.word), _bare(word.word)
-        if ends_sentence(last.word):
+        if _clings(word.word) or last.word in _OPENERS:
+            return _NEVER
+        if self._ended(self._items):
             return _SENTENCE
+        if self.lang == "de" and _ORDINAL.fullmatch(before):
+            return _NEVER
         if before.endswith((",", ";", ":", "—", "–", "…")):
             return _CLAUSE
         if before.lower() in grammar.articles or before.lower().rstrip(".") in TITLES:
@@ -203,7 +236,7 @@ class CueCutter:
         size = _width(items)
         dense = max(size / self.layout.speed - seconds, 0)
         stray = max(1 - size / (0.4 * self.layout.width), 0)
-        whole = items[0].cost == _SENTENCE and ends_sentence(items[-1].word.word)
+        whole = items[0].cost == _SENTENCE and self._ended(items)
         return 4 * max(_SHORTEST - seconds, 0) + dense + (0 if whole else 4 * stray)
 
     def _cue(self, items: list[_Item], edges: list[int], following: float) -> Cue:
@@ -218,11 +251,16 @@ class CueCutter:
         return Cue(start, self._free, tuple(lines), own[0].word.speaker)
 
 
-def ends_sentence(word: str) -> bool:
+def ends_sentence(word: str, lang: str) -> bool:
     text = _bare(word)
     if text.endswith("."):
-        return not (_ABBREVIATION.fullmatch(text) or text[:-1].lower() in TITLES)
+        return not (is_abbreviation(text) or (lang == "de" and _ORDINAL.fullmatch(text)))
     return text.endswith(("?", "!", "♪"))
+
+
+def _clings(word: str) -> bool:
+    """Tell whether a word is only marks that close what came before, such as a French » or ?."""
+    return not word.strip("»”)].,;:!?")
 
 
 def _bare(word: str) -> str:

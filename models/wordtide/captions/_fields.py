@@ -1,13 +1,18 @@
 """Makes words of the fields that recognisers send, and checks them."""
 
+import re
 from collections.abc import Iterable
 from itertools import accumulate
 from typing import Any
 
+from rapidfuzz.distance import Indel
+
+from wordtide.live import Result
 from wordtide.punctuation import Word
 
 LONGEST_WORD = 500
 _LONGEST_LABEL = 200
+_NOT_LETTERS = re.compile(r"\W+")
 _LATEST = 1e10  # seconds, which leaves room for a Unix time
 
 
@@ -27,14 +32,26 @@ def flag(value: Any) -> bool:
     return value
 
 
+def label(value: Any) -> str | int | None:
+    if not isinstance(value, str | int | None) or len(str(value)) > _LONGEST_LABEL:
+        raise ValueError(f"{value!r:.40} is not a speaker's label")
+    return value
+
+
+def on_channel(words: list[Word], final: bool, channel: Any) -> Result:
+    """Make the result of one of several channels, whose label then stands for the speaker."""
+    if label(channel) is not None:
+        words = [word._replace(speaker=channel) for word in words]
+    return Result(words, final, channel=channel)
+
+
 def spread(
     text: Any, start: Any = None, end: Any = None, speaker: Any = None, unit: float = 1
 ) -> list[Word]:
     """Return the words of a text, which share its time by their lengths."""
     if not isinstance(text, str):
         raise ValueError(f"{text!r:.40} is not text")
-    if not isinstance(speaker, str | int | None) or len(str(speaker)) > _LONGEST_LABEL:
-        raise ValueError(f"{speaker!r:.40} is not a speaker's label")
+    speaker = label(speaker)
     spellings = text.replace("\0", " ").split()
     if max(map(len, spellings), default=0) > LONGEST_WORD:
         raise ValueError(f"a word has more than {LONGEST_WORD} characters")
@@ -72,6 +89,18 @@ def written(text: Any, timed: list[Word], otherwise: list[Word] | None = None) -
     words = spread(text)
     if len(words) == len(timed):
         return [time._replace(word=word.word) for word, time in zip(words, timed, strict=True)]
-    if timed:
-        return spread(text, timed[0].start, timed[-1].end, timed[0].speaker)
-    return words if otherwise is None else otherwise
+    if not timed:
+        return words if otherwise is None else otherwise
+    # Between the words that match, those of the text share the time of those of the list.
+    keys = (
+        [_NOT_LETTERS.sub("", word.word).casefold() for word in some] for some in (words, timed)
+    )
+    placed: list[Word] = []
+    done = 0
+    for ours, theirs, size in Indel.editops(*keys).as_matching_blocks():
+        others, speaker = timed[done:theirs], timed[max(theirs - 1, 0)].speaker
+        span = (others[0].start, others[-1].end) if others else (None, None)
+        placed += spread(" ".join(word.word for word in words[len(placed) : ours]), *span, speaker)
+        placed += (timed[theirs + n]._replace(word=words[ours + n].word) for n in range(size))
+        done = theirs + size
+    return placed

@@ -20,12 +20,6 @@ def _grammar(*lists: str) -> Grammar:
     return Grammar(*(frozenset(words.split()) for words in lists))
 
 
-TITLES = frozenset(
-    "mr mrs ms mx dr prof st sir dame rev gen sen rep gov capt sgt lt col mister miss doctor "  # noqa: SIM905
-    "professor president senator herr frau sr sra srta dra dona senhor senhora señor señora don "
-    "doña mme mlle monsieur madame sig dott signor signora dhr mevr meneer mevrouw".split()
-)
-
 PARTICLES = frozenset("of van von der den de da do dos das del della di du la le bin al".split())  # noqa: SIM905
 """Small words that may stand inside a name."""
 

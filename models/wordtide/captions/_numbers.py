@@ -6,7 +6,7 @@ from typing import NamedTuple
 from text_to_num import Token, find_numbers, text2num
 
 from wordtide.captions._grammar import GRAMMARS
-from wordtide.casing import Replacement
+from wordtide.names import Replacement
 
 LOOKAHEAD = 3
 """Words after a number that may yet change it, as in "a | hundred and five"."""

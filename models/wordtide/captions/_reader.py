@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import partial
 
 from wordtide.captions._adapters import ADAPTERS, Memory, ctm, whisper_streaming
-from wordtide.captions._values import MessageError, Result
+from wordtide.captions._values import MessageError
+from wordtide.live import Result
 
 _NUMBER = r"-?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?"
 _LINE_FORMATS = (
@@ -49,7 +50,8 @@ class Reader:
         for each in message if isinstance(message, list) else [message]:
             name, read = _lines(each) if isinstance(each, str) else _fields(each, memory)
             try:
-                results += read()
+                id = each.get("id") if isinstance(each, dict) else None
+                results += (result._replace(id=id) for result in read())
             except KeyError as error:
                 raise MessageError(f"this message of {name}'s lacks {error}") from None
             except (ArithmeticError, AttributeError, IndexError, TypeError, ValueError) as error:

@@ -1,11 +1,9 @@
 """What goes into a captioner, and what comes out."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from wordtide._errors import WordtideError
-from wordtide.punctuation import Word
 
 
 class MessageError(WordtideError, ValueError):
@@ -20,30 +18,8 @@ class MessageError(WordtideError, ValueError):
     """
 
 
-class Result(NamedTuple):
-    """What a recogniser has heard of one utterance. A partial is replaced by the next result.
-
-    >>> Result.of("good morning", final=False).words[1].word
-    'morning'
-    """
-
-    words: Sequence[Word]
-    final: bool = True
-    end: bool = False
-    """Speech is over, so nothing should wait for more words."""
-
-    @classmethod
-    def of(cls, text: str, *, final: bool = True, end: bool = False) -> "Result":
-        """Make a result of words that have no times."""
-        return cls([Word(word) for word in text.split()], final, end)
-
-
 class TimedWord(NamedTuple):
-    """A word as it is shown, with its marks. Times are seconds from the start of the feed.
-
-    >>> TimedWord("Lisbon.", 1.2, 1.8)
-    TimedWord(word='Lisbon.', start=1.2, end=1.8, speaker=None)
-    """
+    """A word as it is shown, with its marks. Times are seconds from the start of the feed."""
 
     word: str
     start: float
@@ -68,6 +44,13 @@ class Cue:
     speaker: str | int | None = None
 
 
+class Turn(NamedTuple):
+    """A stretch of provisional text, with any leading space, and whose it is."""
+
+    speaker: str | int | None
+    text: str
+
+
 @dataclass(frozen=True)
 class Update:
     """What is new on a feed. Adding two gives the update that does the work of both.
@@ -85,9 +68,9 @@ class Update:
     """The cues that have been completed, which lag behind `committed`."""
     words: tuple[TimedWord, ...] = ()
     """The words of `committed`."""
+    turns: tuple[Turn, ...] = ()
+    """`provisional` divided among its speakers, if the recogniser names any."""
 
     def __add__(self, later: "Update") -> "Update":
-        committed = self.committed + later.committed
-        return Update(
-            committed, later.provisional, self.cues + later.cues, self.words + later.words
-        )
+        cues, words = self.cues + later.cues, self.words + later.words
+        return Update(self.committed + later.committed, later.provisional, cues, words, later.turns)

@@ -1,14 +1,17 @@
 """Cues as SRT and WebVTT."""
 
 import html
+import re
 
 from wordtide.captions._values import Cue
 
 WEBVTT_HEADER = "WEBVTT\n\n"
 """What a WebVTT file starts with."""
 
-# SRT has no escapes. A word joiner shows as nothing, and keeps a player from reading markup.
-_NO_MARKUP = str.maketrans({"<": "<\u2060", "{": "{\u2060", "\\": "\\\u2060"})
+# SRT has no escapes. So what a player would read as markup becomes a sign that looks like it, and
+# that the older encodings have too.
+_MARKUP = re.compile(r"<(?! )|(?<=[^\s>])>|[{}]|\\(?=[Nnh])")
+_LOOKALIKES = {"<": "‹", ">": "›", "{": "(", "}": ")", "\\": "/"}
 
 
 def to_webvtt(cue: Cue) -> str:
@@ -28,7 +31,7 @@ def to_srt(cue: Cue, number: int) -> str:
     >>> to_srt(Cue(1, 2.5, ("Good", "morning.")), 1)
     '1\n00:00:01,000 --> 00:00:02,500\nGood\nmorning.\n\n'
     """
-    text = "\n".join(cue.lines).translate(_NO_MARKUP).replace("-->", "--\u2060>")
+    text = _MARKUP.sub(lambda sign: _LOOKALIKES[sign[0]], "\n".join(cue.lines))
     return f"{number}\n{_timing(cue, ',')}\n{text}\n\n"
 
 

@@ -1,23 +1,28 @@
 """Restores the case of text: online maximum entropy, after Batista, Mamede and Trancoso (2008)."""
 
+from typing import TYPE_CHECKING
+
+from wordtide import _lazy
 from wordtide.casing._capitalizer import Capitalizer
+from wordtide.casing._context import CaseContext
 from wordtide.casing._explaining import ExplainedWord, Explanation, SeenSpelling
-from wordtide.casing._feed import Feed
-from wordtide.casing._spelling import check_heard_as, check_spelling, glossary_name
-from wordtide.casing._values import Caption, CaptionWord, CaseScore, GlossaryEntry, Replacement
+from wordtide.casing._opinions import Opinion
+from wordtide.casing._values import Caption, CaptionWord, CaseScore
+
+if TYPE_CHECKING:
+    from wordtide.live import Feed
 
 __all__ = [
     "Capitalizer",
     "Caption",
     "CaptionWord",
+    "CaseContext",
     "CaseScore",
     "ExplainedWord",
     "Explanation",
     "Feed",
-    "GlossaryEntry",
-    "Replacement",
+    "Opinion",
     "SeenSpelling",
-    "check_heard_as",
-    "check_spelling",
-    "glossary_name",
 ]
+
+__getattr__ = _lazy.from_homes(__name__, {"Feed": "..live"})

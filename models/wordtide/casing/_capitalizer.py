@@ -1,10 +1,10 @@
 """The capitalizer: settings, locking and storage around the kernels."""
 
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 
@@ -16,33 +16,50 @@ from wordtide._kernels.native import Records
 from wordtide._kernels.table import DROPPED, HELD, Table, checked_capacity, restore
 from wordtide._text.alphabet import AS_BREAK, AS_HIDDEN, alphabet, decode, encode
 from wordtide._text.speech import directions, hear
-from wordtide._text.tokens import CONTEXT, LOOKAHEAD, MODEL
+from wordtide._text.tokens import CONTEXT, LOOKAHEAD
 from wordtide._trust.roster import Ballot, Roster, add_records
 from wordtide._trust.withdrawal import bar
 from wordtide.casing._advice import SLOTS, Adviser, advise, count_words, new_frequencies, recall
+from wordtide.casing._context import CaseContext, end_of
 from wordtide.casing._explaining import Explanation, explain
 from wordtide.casing._features import FEATURES, PAPER_FEATURES
-from wordtide.casing._feed import Feed
 from wordtide.casing._gate import new_gate
-from wordtide.casing._glossary import Glossaries, name_the_glossary
-from wordtide.casing._habits import rejoin_names, respell
-from wordtide.casing._hearing import sound_of
-from wordtide.casing._initials import agree, raise_initials
-from wordtide.casing._keeping import is_everyday, keep_written_capitals, keep_written_smalls
+from wordtide.casing._habits import case_titles, dutch, join_sentences, rejoin_names
+from wordtide.casing._initials import agree
+from wordtide.casing._keeping import (
+    is_everyday,
+    keep_titles_whole,
+    keep_written_capitals,
+    keep_written_smalls,
+    restore_inner_capitals,
+)
 from wordtide.casing._lexicon import ENTRY, FAINTEST_COUNT
+from wordtide.casing._opinions import Opinion, weigh_in
 from wordtide.casing._screen import screen
-from wordtide.casing._spelling import DEFAULT
 from wordtide.casing._tagger import MEMORY_SIZE, STEP, tag
 from wordtide.casing._teaching import Teachable
 from wordtide.casing._trainer import learn, measure
 from wordtide.casing._values import Caption, CaseScore
-from wordtide.casing._words import scan, write_case
+from wordtide.casing._words import WORD, scan, write_case
+from wordtide.names import DEFAULT, Glossaries, sound_of
 from wordtide.state import State
+
+if TYPE_CHECKING:
+    from wordtide.live import Session
 
 _FEATURES = {"full": FEATURES, "paper": PAPER_FEATURES}
 _LEXICON_PART = 8  # one record in this many is for the lexicon
+_START = CaseContext()
+_WHOLE = f"V{WORD.itemsize}"  # NumPy copies records far faster when it cannot see their fields
 _WINDOW = 2048  # words worked on in one hold of the lock
 _REHEARSAL = 8  # one page in this many is learned without its punctuation
+
+
+def _name_the_glossary(state: State) -> State:
+    """Migrate a capitalizer whose taught spellings were one list."""
+    entries: list[list[object]] = [[spelling, [], []] for spelling in state["taught"]]
+    rest = {key: value for key, value in state.items() if key != "taught"}
+    return rest | {"glossaries": {DEFAULT: entries} if entries else {}}
 
 
 def _name_the_starter(state: State) -> State:
@@ -65,7 +82,7 @@ class Capitalizer(Teachable):
     """
 
     _part = "capitalizer"
-    _migrations = (name_the_glossary, add_lived_periods, _name_the_starter, add_records)
+    _migrations = (_name_the_glossary, add_lived_periods, _name_the_starter, add_records)
 
     def __init__(
         self,
@@ -191,49 +208,82 @@ class Capitalizer(Teachable):
         ends = list(accumulate(len(text) + 2 for text in texts))
         codes, joints = hear(joined, directions(joined)), np.array(ends[:-1], np.int64)
         codes[joints - 2], codes[joints - 1] = AS_HIDDEN, AS_BREAK
-        memory = np.zeros(MEMORY_SIZE, np.int32)
-        cased = self._recase(joined, codes, scan(codes), memory, keep_capitals)
+        words = scan(codes)
+        join_sentences(joined, words, self._starter, abbreviated=False)
+        self._decide(joined, words, np.zeros(MEMORY_SIZE, np.int32), keep_capitals)
+        if keep_capitals:
+            keep_titles_whole(words)
+        cased = self._written(codes, words)
         return [cased[end - 2 - len(text) : end - 2] for text, end in zip(texts, ends, strict=True)]
 
     def caption(
         self,
         text: str,
         *,
-        feed: Feed | None = None,
+        feed: "Session | None" = None,
         final: bool = True,
         keep_capitals: bool = False,
     ) -> Caption:
         """Case one update of a live feed. A partial (`final=False`) replaces the previous one.
 
-        >>> partial = Capitalizer().caption("we saw the new", feed=Feed(), final=False)
+        >>> partial = Capitalizer().caption("we saw the new", final=False)
         >>> partial.text, partial.text[: partial.stable]
         ('We saw the new', 'We saw')
         """
-        feed = feed or Feed()
-        shift, joined = len(feed._gap), feed._gap + text
+        if feed is None:
+            return self.decide(text, final=final, keep_capitals=keep_capitals)
+        return feed.case(self, text, final=final, keep_capitals=keep_capitals)
+
+    def decide(
+        self,
+        text: str,
+        context: CaseContext = _START,
+        *,
+        final: bool = True,
+        keep_capitals: bool = False,
+        opinion: Opinion | None = None,
+    ) -> Caption:
+        """Case a text that follows a context, and change nothing.
+
+        If it is `final`, all of it is stable and the result has the context for the next text.
+        """
+        shift, joined = len(context.gap), context.gap + text
         opens = not (shift and text[:1].isspace())
-        found = directions(joined, shift, voice=feed._voice, opens=opens)
+        found = directions(joined, shift, voice=context.voice, opens=opens)
         codes = hear(joined, found)
-        words, memory = scan(codes, feed._context), feed._memory.copy()
-        cased = self._recase(joined, codes, words, memory, keep_capitals)[shift:]
+        words, memory = scan(codes, context.words), context.memory.copy()
+        abbreviated = join_sentences(joined, words, self._starter, context.abbreviated)
+        self._decide(joined, words, memory, keep_capitals)
+        if opinion:
+            weigh_in(opinion, words[CONTEXT:], shift)
+        if keep_capitals:
+            keep_titles_whole(words)
+        cased = self._written(codes, words)[shift:]
 
         own = words[CONTEXT:]
-        own = own[own["letters"] > 0]
+        own = own.view(_WHOLE)[own["letters"] > 0].view(WORD)
         own["start"] -= shift
         own["end"] -= shift
-        spans = own[["start", "end"]].tolist()
-        cased, kept = feed._keep_promise(cased, spans)
         if final:
-            stable = len(text)
-            feed._close(codes, words, memory, found.voice)
-        else:
-            held = max([LOOKAHEAD, *(g.phrases.unfinished(words) for g in self._in_force())])
-            settled = spans[: max(kept, len(spans) - held)]
-            stable = settled[-1][1] if settled else 0
-            feed._promised = [cased[start:end] for start, end in settled]
-        unknown = np.count_nonzero((own["cased"] > own["known"]) & (own["decider"] == MODEL))
-        confidence = float(own["confidence"].mean()) if spans else None
-        return Caption(cased, stable, int(unknown), confidence, own)
+            context = CaseContext(*end_of(codes, words), abbreviated, found.voice, memory)
+            return Caption(cased, len(text), context, own)
+        ends = own["end"][: -max(LOOKAHEAD, self._glossaries.unfinished(self._chosen, words))]
+        return Caption(cased, int(ends[-1]) if len(ends) else 0, context, own)
+
+    def respell(self, words: Sequence[str]) -> list[str]:
+        """Give words such as "Youtube" the inner capitals that pages nearly always give them.
+
+        >>> from wordtide import starter
+        >>> starter.capitalizer("en").respell(["Youtube,", "Nato", "youtube"])
+        ['YouTube,', 'Nato', 'youtube']
+        """
+        tokens = scan(codes := encode("\0".join(words)))
+        self._tag(tokens, np.zeros(MEMORY_SIZE, np.int32))
+        if not restore_inner_capitals(tokens):
+            return list(words)
+        write_case(codes, alphabet(), tokens[CONTEXT:])
+        text, ends = decode(codes), accumulate(len(word) + 1 for word in words)
+        return [text[end - 1 - len(word) : end - 1] for word, end in zip(words, ends, strict=True)]
 
     def explain(self, text: str) -> Explanation:
         """Case a text, and say for each word why, how it has been seen, and from which sources."""
@@ -302,20 +352,19 @@ class Capitalizer(Teachable):
         with self._turns:
             return self._roster.ballot(digest)
 
-    def _recase(
-        self, text: str, codes: Records, words: Records, memory: Records, keep: bool
-    ) -> str:
-        for glossary in self._in_force():
-            glossary.phrases.apply(text, words)
+    def _decide(self, text: str, words: Records, memory: Records, keep: bool) -> None:
+        self._glossaries.apply(self._chosen, text, words)
         if keep:
             keep_written_capitals(words[CONTEXT:])
         self._answer(words, memory)
         agree(words[CONTEXT:])
+        case_titles(text, words[CONTEXT:], self._starter)
         if keep:
             keep_written_smalls(words[CONTEXT:])
-        raise_initials(words[CONTEXT:], codes)
+
+    def _written(self, codes: Records, words: Records) -> str:
         write_case(codes, alphabet(), words[CONTEXT:])
-        return respell(decode(codes), words[CONTEXT:], self._starter)
+        return dutch(decode(codes), words[CONTEXT:]) if self._starter == "nl" else decode(codes)
 
     @cached_property
     def _adviser(self) -> Adviser:

@@ -1,17 +1,21 @@
-"""Rules that mend an answer after tagging. None has any part in what is learned."""
+"""Rules of writing that apply before and after tagging. None has any part in what is learned."""
 
 import re
+
+import numpy as np
 
 from wordtide._kernels.maxent import feature
 from wordtide._kernels.native import Records, entry
 from wordtide._kernels.table import probe
-from wordtide._text.tokens import CONTEXT, LOWER, MODEL, PLAIN_GAP, TITLE
+from wordtide._text.tokens import CONTEXT, LOWER, MODEL, NO_STOP, PLAIN_GAP, TITLE
 from wordtide.casing._lexicon import SELDOM_CAPITAL
 from wordtide.casing._templates import RIGHT_BIGRAM
+from wordtide.titles import SHORT_TITLES, is_abbreviation
 
 _TWICE, _THRICE = 0b1_01_01, 0b1_01_01_01  # histories with nothing but first capitals
-# Each starts with a sign that is rare, and so quick to find.
-_GRAMS = re.compile(r"G of\b(?<=\b\dG of)")
+_RESUMED = re.compile(r"(?<![\w.…])(?:…|\.\.\.)(?=\w)")  # a cue that goes on from the one before
+_DOTTED = re.compile(r"\b(\w{2,30})\.(?:\s+|$)")
+_CAPITAL_TITLES = ("de", "es", "fr")  # the languages in which "Sr." and "Dr." always have a capital
 _ELIDED = re.compile(r"['’](?<!\w.)([KMNST])[\s-]+(\w)")
 _IJ = re.compile(r"Ij(?<!\wIj)")
 
@@ -34,16 +38,38 @@ def rejoin_names(words: Records, start: int, stop: int, weights: Records) -> int
     return 0
 
 
-def respell(text: str, words: Records, lang: str | None) -> str:
-    """Mend cased text: "5G of salt" is a weight, and a language may have habits of its own."""
-    if _GRAMS.search(text):
-        first = _decided(words)
-        text = _GRAMS.sub(lambda found: "g of" if found.start() - 1 in first else found[0], text)
-    return _dutch(text, words) if lang == "nl" else text
+def join_sentences(text: str, words: Records, lang: str | None, abbreviated: bool) -> bool:
+    """Before tagging, keep a leading ellipsis or an abbreviation's dot from starting a sentence.
+
+    `abbreviated` says that the text before this one ended in such a dot. Returns whether this does.
+    """
+    starts = (
+        [found.end() for found in _RESUMED.finditer(text)] if "." in text or "…" in text else []
+    )
+    if abbreviated and text.startswith(". "):
+        starts.append(2)
+    # The English starter has read enough to know its abbreviations, and a blank model has no list.
+    for found in _DOTTED.finditer(text) if lang not in (None, "en") else ():
+        if is_abbreviation(f"{found[1]}.") and found[1].lower() != "etc":
+            starts.append(found.end())
+    if starts:
+        joined = np.isin(words["start"], starts) & (words["letters"] > 0)
+        words["stop"][joined], words["gap"][joined] = NO_STOP, PLAIN_GAP
+    return len(text) in starts
 
 
-def _dutch(text: str, words: Records) -> str:
-    """IJ is one letter, and a sentence that opens with 's has its capital on the next word."""
+def case_titles(text: str, words: Records, lang: str | None) -> None:
+    """After tagging, give a title such as "Sra." its one capital."""
+    if lang in _CAPITAL_TITLES:
+        starts = [
+            each.start() for each in _DOTTED.finditer(text) if each[1].lower() in SHORT_TITLES
+        ]
+        if starts:
+            words["case"][np.isin(words["start"], starts) & (words["decider"] == MODEL)] = TITLE
+
+
+def dutch(text: str, words: Records) -> str:
+    """Mend cased Dutch. IJ is one letter, and after an opening 's the next word has the capital."""
     if not (_ELIDED.search(text) or _IJ.search(text)):
         return text
     first = _decided(words)

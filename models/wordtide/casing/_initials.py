@@ -1,33 +1,33 @@
-"""Initials are tagged one by one, but nearly always share a case: "N.H.S.", "AT&T"."""
+"""Initials are tagged one by one, but nearly always share a case: "N.H.S.", "H&M"."""
 
 from functools import cache
 
 from wordtide._kernels.native import Record, Records, entry, kernel
-from wordtide._text.alphabet import CODE_MASK, plain_codes
-from wordtide._text.tokens import CONTEXT, LOWER, MODEL, TITLE, UPPER, WRITER, has_early_digit
-from wordtide.casing._gate import PLAIN_ACCURACY
+from wordtide._text.alphabet import plain_codes
+from wordtide._text.tokens import CONTEXT, LOWER, MODEL, TITLE, UPPER
 from wordtide.casing._words import scan
 
 _SURE = 0.75  # a letter this sure may differ from the rest, as in "e.V."
 _LONGEST_ODDS = 1e30
-_AMPERSAND, _SEMICOLON, _EQUALS = map(ord, "&;=")
-_ESCAPED = plain_codes("&amp;")
 
 
 def agree(words: Records) -> None:
     """After tagging, give a doubtful letter the case that its abbreviation favours as a whole."""
-    _agree(words, _dot())
+    _agree(words, _gap("a.b"), _gap("a&b"))
 
 
 @cache
-def _dot() -> int:
-    return int(scan(plain_codes("a.b"))["gap"][CONTEXT + 1])
+def _gap(text: str) -> int:
+    return int(scan(plain_codes(text))["gap"][CONTEXT + 1])
 
 
 @entry
-def _agree(words: Records, dot: int) -> int:
+def _agree(words: Records, dot: int, ampersand: int) -> int:
     start = 0
     for i in range(1, len(words)):  # the last is a blank
+        if words[i].gap == ampersand or not words[i].gap:  # "&amp;" is markup, and leaves no gap
+            _follow(words[i - 1], words[i])
+            _follow(words[i], words[i - 1])
         if not (words[i].gap == dot and _is_letter(words[i - 1]) and _is_letter(words[i])):
             if i - start > 1:
                 _vote(words[start:i])
@@ -38,6 +38,15 @@ def _agree(words: Records, dot: int) -> int:
 @kernel
 def _is_letter(word: Record) -> bool:
     return bool(word.letters == 1 and word.cased != 0)
+
+
+@kernel
+def _follow(word: Record, other: Record) -> None:
+    """Raise half of a name such as "H&M", if the model has raised the other half."""
+    initials = 0 < word.letters <= 2 and _is_letter(other) and other.case != LOWER
+    known = word.letters == 1 or word.counts[UPPER] > 0
+    if initials and known and word.decider == MODEL and not other.first:
+        word.case = UPPER
 
 
 @kernel
@@ -53,41 +62,3 @@ def _vote(letters: Records) -> None:
         if letter.decider == MODEL and not letter.first and letter.confidence < _SURE:
             letter.case = TITLE if odds > 1 else LOWER
             letter.confidence = max(odds, 1) / (odds + 1)
-
-
-@entry
-def raise_initials(words: Records, codes: Records) -> int:
-    """Put one or two letters on each side of an ampersand in capitals: AT&T, R&D."""
-    for i in range(1, len(words)):
-        left, right = words[i - 1], words[i]
-        if not right.spaced and _is_short(left) and _is_short(right):
-            before, after = _sign(codes, left.start - 1), _sign(codes, right.end)
-            in_query = before == _AMPERSAND or after in (_AMPERSAND, _SEMICOLON, _EQUALS)
-            if _is_ampersand(codes, left.end, right.start) and not in_query:
-                _raise(left)
-                _raise(right)
-    return 0
-
-
-@kernel
-def _is_short(word: Record) -> bool:
-    return bool(word.letters <= 2 and word.cased != 0 and not has_early_digit(word))
-
-
-@kernel
-def _sign(codes: Records, at: int) -> int:
-    return int(codes[at] & CODE_MASK) if 0 <= at < len(codes) else 0
-
-
-@kernel
-def _is_ampersand(codes: Records, start: int, stop: int) -> bool:
-    found = stop - start in (1, len(_ESCAPED))
-    for at in range(start, stop):
-        found = found and _sign(codes, at) == _ESCAPED[at - start]
-    return found
-
-
-@kernel
-def _raise(word: Record) -> None:
-    if word.decider == MODEL or (word.decider == WRITER and word.written == LOWER):
-        word.decider, word.case, word.confidence = MODEL, UPPER, PLAIN_ACCURACY

@@ -3,9 +3,12 @@
 import numpy as np
 
 from wordtide._kernels.native import Records
-from wordtide._text.tokens import LOWER, MODEL, PLAIN_GAP, WRITER
+from wordtide._text.tokens import LOWER, MIXED, MODEL, PLAIN_GAP, TITLE, WRITER
 
 _EVERYDAY_SHARE = 0.2  # of a word's uses in lower case, from which it is more than a name
+_BOTH_WAYS = 0.05  # of a word's uses with a capital, from which it may be part of a title
+_ALWAYS = 9  # times as many uses as "Youtube" has, from which "YouTube" is the only spelling
+_OFTEN = 1.5  # uses that it needs at least
 
 
 def is_everyday(words: Records) -> Records:
@@ -19,6 +22,15 @@ def keep_written_capitals(words: Records) -> None:
     """Before tagging, leave to the writer each word that has a capital and was not taught."""
     kept = (words["written"] != LOWER) & (words["decider"] == MODEL)
     words["decider"][kept], words["case"][kept] = WRITER, words["written"][kept]
+
+
+def restore_inner_capitals(words: Records) -> bool:
+    """After tagging, leave every word to the writer but "Youtube". Return whether there is one."""
+    counts = words["counts"]
+    usual = counts[:, MIXED] > np.maximum(_ALWAYS * counts[:, TITLE], counts[:, LOWER]).clip(_OFTEN)
+    wrong = usual & (words["written"] == TITLE)
+    words["decider"], words["case"] = np.where(wrong, MODEL, WRITER), MIXED
+    return bool(wrong.any())
 
 
 def keep_written_smalls(words: Records) -> None:
@@ -40,3 +52,17 @@ def keep_written_smalls(words: Records) -> None:
     meant = np.isin(runs, runs[raised & (cased | beside)])
     meant &= raised & ~np.isin(runs, runs[~everyday])
     words["decider"][meant], words["case"][meant] = WRITER, LOWER
+
+
+def keep_titles_whole(words: Records) -> None:
+    """Last of all, take back a capital that would leave half a title, as in "prime Minister"."""
+    raised = (words["decider"] == MODEL) & (words["case"] == TITLE) & (words["first"] == 0)
+    if (raised := raised & is_everyday(words)).any():
+        joined, counts = words["gap"] == PLAIN_GAP, words["counts"]
+        small = (words["case"] == LOWER) & (counts[:, TITLE] > _BOTH_WAYS * words["uses"])
+        small &= words["first"] == 0
+        large = (words["case"] != LOWER) & (words["letters"] > 0)
+        beside_small, beside_large = (
+            (np.roll(kind, 1) & joined) | np.roll(kind & joined, -1) for kind in (small, large)
+        )
+        words["case"][raised & beside_small & ~beside_large] = LOWER

@@ -4,10 +4,15 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 from wordtide._kernels.turns import Turns
-from wordtide.casing import _hearing
-from wordtide.casing._glossary import Glossaries, Glossary
-from wordtide.casing._spelling import DEFAULT, check_heard_as, check_spelling, glossary_name
-from wordtide.casing._values import GlossaryEntry, Replacement
+from wordtide.names import (
+    DEFAULT,
+    Glossaries,
+    GlossaryEntry,
+    Replacement,
+    check_heard_as,
+    check_spelling,
+    glossary_name,
+)
 from wordtide.state import Stateful
 
 
@@ -69,15 +74,15 @@ class Teachable(Stateful):
         with self._turns:
             self._glossaries.add(self._chosen, spelling, heard_as)
 
-    def unteach(self, spelling: str, *, heard_as: Iterable[str] = (), confine: bool = True) -> bool:
+    def unteach(self, spelling: str, *, heard_as: Iterable[str] = ()) -> bool:
         """Remove a taught spelling, given in any case. Return whether anything changed.
 
-        With `heard_as`, only those ways to hear it go. With `confine`, a mixed-case word that was
-        taught inside a phrase no longer holds outside it.
+        With `heard_as`, only those ways to hear it go. A mixed-case word that was taught inside a
+        phrase no longer holds outside it.
         """
         heard_as = _checked(heard_as)
         with self._turns:
-            return self._glossaries.remove(self._chosen, spelling, heard_as, confine)
+            return self._glossaries.remove(self._chosen, spelling, heard_as)
 
     def replace_misheard(self, words: Sequence[str]) -> list[Replacement]:
         """Put taught spellings in place of what they are heard as. Cover each word once, in order.
@@ -91,7 +96,7 @@ class Teachable(Stateful):
         >>> [word[:3] for word in model.replace_misheard(["ask", "core", "vex's", "boss"])]
         [('ask', 0, 1), ("QuorVex's", 1, 3), ('boss', 3, 4)]
         """
-        return _hearing.replace([glossary.hearing for glossary in self._in_force()], words)
+        return self._glossaries.replace_misheard(self._chosen, words)
 
     def unfinished(self, words: Sequence[str]) -> int:
         """Count the last words that may be the beginning of a spelling, or of what it is heard as.
@@ -102,15 +107,12 @@ class Teachable(Stateful):
         >>> model.unfinished(["we", "thank", "save", "the", "children"])
         3
         """
-        return _hearing.unfinished([glossary.hearing for glossary in self._in_force()], words)
+        return self._glossaries.unfinished(self._chosen, words)
 
     def __reduce__(self) -> tuple[Any, Any]:
         if self._chosen == DEFAULT:
             return super().__reduce__()
         return type(self).with_glossary, (self.with_glossary(None), self._chosen)
-
-    def _in_force(self) -> list[Glossary]:
-        return self._glossaries.in_force(self._chosen)
 
 
 def _checked(heard_as: Iterable[str]) -> list[str]:

@@ -5,6 +5,8 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from wordtide._scores import SlotScore
+from wordtide._text.tokens import MODEL
+from wordtide.casing._context import CaseContext
 
 
 @dataclass(frozen=True)
@@ -43,46 +45,38 @@ class Caption:
 
     text: str
     stable: int
-    unknown: int
-    """How many of its words the model has never seen."""
-    confidence: float | None
-    """The mean over its words, or None if it has none."""
+    context: CaseContext = field(repr=False, compare=False)
+    """What the next text goes on from."""
     _records: Any = field(repr=False, compare=False)
 
     @cached_property
     def words(self) -> list[CaptionWord]:
         """Each run of letters and digits, in order."""
+        confidences = self._records["confidence"].tolist()
         return [
-            CaptionWord(*word) for word in self._records[["start", "end", "confidence"]].tolist()
+            CaptionWord(*span, sure) for span, sure in zip(self.spans, confidences, strict=True)
         ]
 
+    @property
+    def spans(self) -> list[tuple[int, int]]:
+        """Where each of those words starts and ends."""
+        return list(
+            zip(self._records["start"].tolist(), self._records["end"].tolist(), strict=True)
+        )
 
-class GlossaryEntry(NamedTuple):
-    """A taught spelling, and what a recogniser writes in its place.
+    @property
+    def unknown_starts(self) -> list[int]:
+        """Where each word starts that the model has never seen."""
+        words = self._records
+        unknown = (words["cased"] > words["known"]) & (words["decider"] == MODEL)
+        return list(words["start"][unknown].tolist())
 
-    >>> from wordtide import Capitalizer
-    >>> model = Capitalizer()
-    >>> model.teach("QuorVex", heard_as=["cortex"])
-    >>> model.entries
-    [GlossaryEntry(spelling='QuorVex', heard_as=('cortex',), confined=())]
-    """
+    @property
+    def unknown(self) -> int:
+        """How many of those there are."""
+        return len(self.unknown_starts)
 
-    spelling: str
-    heard_as: tuple[str, ...] = ()
-    confined: tuple[str, ...] = ()
-    """Its mixed-case words that were removed on their own, and so hold only in the phrase."""
-
-
-class Replacement(NamedTuple):
-    """The text that stands for `words[start:stop]`. It may be several words.
-
-    >>> from wordtide import Capitalizer
-    >>> Capitalizer().replace_misheard(["hello"])
-    [Replacement(text='hello', start=0, stop=1, taught=False)]
-    """
-
-    text: str
-    start: int
-    stop: int
-    taught: bool = False
-    """Whether it is a taught spelling or part of one, replaced or not."""
+    @property
+    def confidence(self) -> float | None:
+        """The mean over its words, or None if it has none."""
+        return float(self._records["confidence"].mean()) if len(self._records) else None

@@ -7,8 +7,9 @@ from itertools import pairwise
 import numpy as np
 
 from wordtide._kernels.native import Records
+from wordtide._text.tokens import LOWER, TITLE
 from wordtide.punctuation._encoder import HISTORY, Encoder
-from wordtide.punctuation._mix import NEW_SPEAKER_LOGITS, PAUSE_LOGITS, PAUSE_SECONDS
+from wordtide.punctuation._mix import CASE_WEIGHTS, NEW_SPEAKER_LOGITS, PAUSE_LOGITS, PAUSE_SECONDS
 from wordtide.punctuation._script import Script
 from wordtide.punctuation._values import Pause, Word
 from wordtide.punctuation._words import PERIOD, QUESTION
@@ -20,7 +21,7 @@ _IMAGINED = 5  # gaps with each mark, that break no oftener than others: a few c
 
 
 def ask_encoder(
-    encoder: Encoder, script: Script, heard: list[str], first: int, *, ends: bool
+    encoder: Encoder, script: Script, heard: Sequence[str], first: int, *, ends: bool
 ) -> Records:
     """Return its logits for the words from `first` on. `heard` came before the script."""
     rows = [np.empty((0, 8), np.float32)]
@@ -37,6 +38,18 @@ def ask_encoder(
                 )
             )
     return np.concatenate(rows)
+
+
+def capital_odds(logits: Records) -> Records:
+    """Return the log odds of a capital, from an encoder's logits for the four cases."""
+    odds: Records = np.logaddexp.reduce(logits[:, TITLE:], axis=1) - logits[:, LOWER]
+    return odds
+
+
+def case_votes(encoder: Encoder, answers: Records) -> list[float]:
+    """Return the encoder's weighted log odds that each word has a capital."""
+    weight, bias = CASE_WEIGHTS[encoder.name]
+    return list((weight * capital_odds(answers[:, 4:]) + bias).tolist())
 
 
 def said_words(script: Script, said: Sequence[tuple[int, Word]]) -> list[Word | None]:

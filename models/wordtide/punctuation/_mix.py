@@ -48,8 +48,5 @@ PAUSE_LOGITS = np.array(
 )
 NEW_SPEAKER_LOGITS = np.array([0.0, -0.98, 6.21, 6.21])
 
-# What the capitalizer's log odds of a capital are multiplied by. It is not fitted: F1 hardly
-# depends on it, and the capitalizer gets better as it learns.
-CAPITALIZER_WEIGHT = 0.5
-# The same for each encoder's, and a bias.
+# The weight and the bias of each encoder's log odds of a capital.
 CASE_WEIGHTS = {"en": (0.64, 0.35), "multilingual": (0.54, 0.3)}

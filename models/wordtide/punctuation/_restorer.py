@@ -1,21 +1,23 @@
 """Puts a capitalizer, a punctuator and the encoder together."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
 from statistics import fmean
+from typing import TYPE_CHECKING
 
-from wordtide.casing import Capitalizer, Feed
+from wordtide.casing import Capitalizer, Opinion
 from wordtide.punctuation import _encoder
-from wordtide.punctuation._capitals import recase, votes
-from wordtide.punctuation._evidence import ask_encoder
-from wordtide.punctuation._feed import MOST_LOOKAHEAD, Speech, SpeechFeed
+from wordtide.punctuation._draft import Draft, Experts, Pinned, SpeechContext
+from wordtide.punctuation._evidence import ask_encoder, case_votes
 from wordtide.punctuation._punctuator import Punctuator
 from wordtide.punctuation._script import Script
-from wordtide.punctuation._update import Experts, Settling, Update
+from wordtide.punctuation._speech import Speech
 from wordtide.punctuation._values import Pause, Restored, RestoredWord, Word
 
+if TYPE_CHECKING:
+    from wordtide.live import Session
+
 _PART = 20_000  # characters of a long text that are worked on at once
+_OVERLAP = 64  # words at the end of a part, which are decided again with the next
 
 
 class Restorer:
@@ -37,22 +39,8 @@ class Restorer:
         if encoder and not _encoder.has_encoder(lang):
             raise ValueError(f"there is no encoder for {lang!r}")
         frozen = _encoder.load(lang) if encoder else None
+        self.lang, self.capitalizer, self.punctuator = lang, capitalizer, punctuator
         self._experts = Experts(lang, capitalizer, punctuator, frozen)
-
-    @property
-    def lang(self) -> str:
-        """The language whose typography it follows."""
-        return self._experts.lang
-
-    @property
-    def capitalizer(self) -> Capitalizer:
-        """The capitalizer that it was given."""
-        return self._experts.capitalizer
-
-    @property
-    def punctuator(self) -> Punctuator:
-        """The punctuator that it was given."""
-        return self._experts.punctuator
 
     def predict_one(self, text: str, *, keep_capitals: bool = False) -> str:
         """Return a whole text as sentences. They run across a line end, but not an empty line."""
@@ -69,8 +57,9 @@ class Restorer:
         if encoder is None:
             return capitalizer.predict_one(text, keep_capitals=keep_capitals)
         script = Script(text, self.lang)
-        given = votes(encoder, ask_encoder(encoder, script, [], 0, ends=True)[:, 4:])
-        return recase(capitalizer, Feed(), text, (), (script.starts, given), keep_capitals)[0]
+        votes = case_votes(encoder, ask_encoder(encoder, script, [], 0, ends=True))
+        opinion = Opinion(script.starts, votes)
+        return capitalizer.decide(text, keep_capitals=keep_capitals, opinion=opinion).text
 
     def stream(self, pieces: Iterable[str], *, keep_capitals: bool = False) -> Iterator[str]:
         """Do as `predict_one` does to a text that comes in pieces, in bounded memory."""
@@ -89,7 +78,7 @@ class Restorer:
         words: list[RestoredWord] = []
         insertions: list[tuple[int, str]] = []
         shift = unknown = 0
-        for part in self._by_parts(_speech(speech, pauses).parts(_PART), keep_capitals):
+        for part in self._by_parts(Speech.of(speech, pauses).parts(_PART), keep_capitals):
             texts.append(part.text[: part.stable])
             words += [
                 word._replace(start=word.start + shift, end=word.end + shift)
@@ -103,7 +92,7 @@ class Restorer:
 
     def update(
         self,
-        feed: SpeechFeed,
+        feed: "Session",
         speech: str | Sequence[Word] = "",
         *,
         final: bool = True,
@@ -116,12 +105,12 @@ class Restorer:
         `end` says that speech has stopped: the update is final, and its last sentence is closed.
         The feed can be used again afterwards.
         """
-        new = _speech(speech, pauses)
-        return Update(self._experts, feed, new, final=final, end=end, live=True).run(keep_capitals)
+        new = Speech.of(speech, pauses)
+        return feed.punctuate(self, new, final=final, end=end, keep_capitals=keep_capitals)
 
     def settle(
         self,
-        feed: SpeechFeed,
+        feed: "Session",
         words: Sequence[Word],
         count: int,
         *,
@@ -134,6 +123,7 @@ class Restorer:
         rest, so give them again, revised or not. `end` settles them all and closes the sentence.
 
         >>> from wordtide import starter
+        >>> from wordtide.punctuation import SpeechFeed
         >>> restorer, words = starter.restorer("en"), [Word(w) for w in "we flew to rome".split()]
         >>> result = restorer.settle(feed := SpeechFeed(), words, 2)
         >>> result.text[: result.stable], restorer.settle(feed, words[2:], 2, end=True).text
@@ -141,37 +131,40 @@ class Restorer:
         """
         if not 0 <= count <= len(words):
             raise ValueError(f"count must be 0 to {len(words)}, the number of words, not {count}")
-        cut = len(_speech(words if end else words[:count], ()).text)
-        return Settling(self._experts, feed, _speech(words, ()), cut, end=end).run(keep_capitals)
+        cut = len(Speech.of(words if end else words[:count]).text)
+        return feed.settle(self, Speech.of(words), cut, end=end, keep_capitals=keep_capitals)
+
+    def decide(
+        self,
+        speech: Speech,
+        context: SpeechContext,
+        *,
+        end: bool = False,
+        live: bool = True,
+        keep_capitals: bool = False,
+        pinned: Pinned | None = None,
+        final_from: int | None = None,
+    ) -> Draft:
+        """Decide the marks and the case of speech that follows a context, and change nothing.
+
+        `end` closes the last sentence. `live` is false for the parts of a whole text. The words
+        that `pinned` returns keep their marks. `final_from` is the offset of a recogniser's final
+        whose last word cannot wait for the next.
+        """
+        return Draft(self._experts, speech, context, end, live, keep_capitals, pinned, final_from)
 
     def _by_parts(self, parts: Iterator[Speech], keep_capitals: bool) -> Iterator[Restored]:
-        feed = SpeechFeed(lookahead=MOST_LOOKAHEAD, carry=True)
+        context, rest = SpeechContext(), Speech()
         part: Speech | None = next(parts, Speech())
         while part is not None:
-            following = next(parts, None)
-            update = Update(self._experts, feed, part, final=True, end=not following, live=False)
-            yield update.run(keep_capitals)
-            part = following
-
-
-def _speech(speech: str | Sequence[Word], pauses: Iterable[Pause]) -> Speech:
-    if isinstance(speech, str):
-        text, said = speech, []
-    else:
-        words = [word for word in speech if word.word.strip()]
-        for word in words:
-            if not all(time is None or math.isfinite(time) for time in (word.start, word.end)):
-                raise ValueError(f"the times of {word.word!r:.80} must be finite, or None")
-        spellings = [word.word.strip() for word in words]
-        offsets = accumulate((len(spelling) + 1 for spelling in spellings), initial=0)
-        text, said = " ".join(spellings), list(zip(offsets, words, strict=False))
-    pauses = sorted(pauses)
-    for pause in pauses:
-        if not 0 <= pause.at <= len(text):
-            raise ValueError(
-                f"a pause at {pause.at} is outside the text, of {len(text)} characters"
+            speech, part = rest.then(part), next(parts, None)
+            draft = self.decide(
+                speech, context, end=part is None, live=False, keep_capitals=keep_capitals
             )
-    return Speech(text, said, pauses)
+            count, cut = draft.done_with(len(draft) - _OVERLAP)
+            yield draft.result(count, cut, new=len(rest.text))
+            if part is not None:
+                context, rest = draft.context_after(count, cut), speech.after(cut)
 
 
 def _regrouped(pieces: Iterable[str]) -> Iterator[str]:

@@ -9,6 +9,8 @@ import numpy as np
 from wordtide._text.alphabet import AS_HIDDEN, CODE_MASK, decode, encode, without_markup
 from wordtide._text.speech import directions
 from wordtide.punctuation._words import AHEAD, BEHIND, LONGEST_RUN, NONE, PERIOD, scan
+from wordtide.tags import TAG
+from wordtide.titles import is_abbreviation
 
 _SIGNS = {"": ("", ",", ".", "?"), "fr": ("", ",", ".", "\N{NO-BREAK SPACE}?")}
 _OPENERS = {"es": "¿"}  # what a question starts with
@@ -19,8 +21,9 @@ _TAIL = re.compile(r"(?:&(?!nbsp|gt)#?\w{2,8};|[^\s\w<>{\[\\♪♫♬]|\s[%‰�
 # The gap has a mark, or a word breaks off. The dot of ".NET" is neither.
 _CLOSED = re.compile(r"[,;:!?…—–]|^\.|\.(?!$)|-(?:\s|$)")
 _LYRICS = re.compile(r"(?<![♪♫♬])[♪♫♬](?! *[\r\n♪♫♬])[^♪♫♬]{1,120}[♪♫♬]")
-_TAG = re.compile(r"<[^<>]*>|\{[^{}]*\}|\[[^\[\]]*\]")
+_UNSPOKEN = re.compile(rf"{TAG}|\[[^\[\]]*\]")
 _LONGEST_SPELLING = 80
+_BARE = 2 * LONGEST_RUN  # the `since_end` of a recogniser that is known to write no marks
 _JOINED = re.compile(r"[&+=/×(“«]")  # the words on either side belong together
 
 
@@ -40,12 +43,13 @@ class Script:
         self.own = self.words[BEHIND:-AHEAD]
         self.starts: list[int] = self.own["start"].tolist()
         self.ends: list[int] = self.own["end"].tolist()
-        self.spots = list(self.ends)  # where a mark would go
-        self.closed = [False] * len(self.own)  # no mark can go there
-        self.joined = [False] * len(self.own)  # and here, only one that ends the text
-        self.breaks = [False] * len(self.own)  # a sentence must end there
+        self.spots = list(self.ends)  # where a mark would go after each word
+        self.closed = [False] * len(self.own)  # whether no mark can go there
+        self.joined = [False] * len(self.own)  # whether only the text's last mark can
+        self.breaks = [False] * len(self.own)  # whether a sentence must end there
         self.words_left = np.zeros(len(self.own), int)  # before a sentence must end: see `restrict`
         self.asks: set[int] = set()  # the words before which the text opens a question
+        self._bare: list[int] = []  # the words at which the recogniser stopped writing marks
 
         turns = {bisect_right(self.starts, at) for at in found.turns}
         gaps = zip([0, *self.ends], [*self.starts, len(text)], strict=True)
@@ -74,12 +78,13 @@ class Script:
         self.closed[n] = bool(self.own["written"][n] or _CLOSED.search(line))
         self.joined[n] = bool(_JOINED.search(line))
 
-    def restrict(self, *, ends: bool, since_end: int | None = None) -> None:
+    def restrict(self, *, ends: bool, since_end: int | None = None, cased: bool = False) -> None:
         """Rule out the marks that the text does not allow. `ends` closes its last sentence.
 
         A sentence that the text itself ends is left as it is, unless it runs on for too long. A
         live feed cannot wait to see that, so there the words after such an end are left alone:
-        `since_end` is how many came between the last one and this text.
+        `since_end` is how many came between the last one and this text. If the text is `cased`, a
+        sentence that opens in lower case shows that the recogniser has stopped writing marks.
         """
         prior, written = self.own["prior"], self.own["written"]
         breaks = np.array(self.breaks, bool)
@@ -88,8 +93,11 @@ class Script:
         stops = np.append(np.flatnonzero(breaks), 2 * len(self) + AHEAD)  # the last is far off
         self.words_left = stops[stops.searchsorted(places)] - places
         fixed = np.array(self.joined, bool)
-        start = run = longest = 0
+        start, run, longest = 0, 0, _BARE * ((since_end or 0) >= _BARE)
         for n, mark in enumerate(written.tolist()):
+            if since_end == 0 and cased and self._lacks_capital(n):
+                since_end = longest = _BARE
+                self._bare.append(n)
             if since_end is not None:
                 fixed[n] |= since_end < LONGEST_RUN
                 since_end = 0 if mark >= PERIOD else since_end + 1
@@ -102,19 +110,33 @@ class Script:
         prior[breaks, :PERIOD] = 0
         prior[fixed] = np.eye(4)[written[fixed]]
 
+    def since_written_end(self, count: int, otherwise: int) -> int:
+        """Return the `since_end` of the text that follows so many words."""
+        ends = np.flatnonzero(self.own["written"][:count] >= PERIOD).tolist()
+        if any(max(ends, default=-1) < n < count for n in self._bare):
+            return _BARE
+        return int(count - 1 - ends[-1]) if ends else otherwise
+
+    def _lacks_capital(self, n: int) -> bool:
+        before = self.text[self.starts[n - 1] : self.starts[n]].strip() if n else ""
+        trails_off = (
+            before.endswith(("…", "..")) or before[:-1].isdigit() or is_abbreviation(before)
+        )
+        return self.text[self.starts[n] : self.ends[n]].islower() and not trails_off
+
     def spellings(self, start: int, stop: int) -> list[str]:
         """Return some words as a recogniser would give them."""
         spans = zip(self.starts[start:stop], self.ends[start:stop], strict=True)
         words = (self.text[at : min(end, at + _LONGEST_SPELLING)] for at, end in spans)
-        return [_TAG.sub("", word).lower().replace("’", "'") for word in words]
+        return [_UNSPOKEN.sub("", word).lower().replace("’", "'") for word in words]
 
-    def heard(self, earlier: list[str], stop: int, most: int) -> list[str]:
+    def heard(self, earlier: Sequence[str], stop: int, most: int) -> list[str]:
         """Return the last words before `stop`, back to a break. `earlier` came before the text."""
         start = max(stop - most, 0)
         broken = [n + 1 for n in range(start, stop) if self.breaks[n]]
         if broken:
             return self.spellings(broken[-1], stop)
-        return (earlier + self.spellings(start, stop))[-most:]
+        return [*earlier, *self.spellings(start, stop)][-most:]
 
     def fix(self, n: int, mark: int) -> None:
         if not self.closed[n]:

@@ -41,6 +41,17 @@ class Pause(NamedTuple):
     new_speaker: bool = False
 
 
+class StableWord(NamedTuple):
+    """A word of a partial as it was given out, which later updates have to repeat."""
+
+    word: str
+    mark: int | None = None
+    """The number of the mark after it, or None if that is not yet decided."""
+    opens: bool = False
+    """Whether it was given the sign that opens a question."""
+    confidence: float = 1.0
+
+
 class RestoredWord(NamedTuple):
     """Where a word's letters are in a result, and what was added beside it.
 

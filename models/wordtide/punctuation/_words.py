@@ -15,6 +15,7 @@ from wordtide._text.alphabet import (
     plain_codes,
 )
 from wordtide._text.tokens import CONTEXT, LOWER, TITLE, TOKEN, is_blank, kind_of, tokenize
+from wordtide.titles import NEVER_LAST
 
 # The marks. A colon or a dash is read as a comma, and "!" or ";" as a full stop.
 NONE, COMMA, PERIOD, QUESTION = range(4)
@@ -52,7 +53,6 @@ LONGEST_RUN = 50  # words with no mark, beyond which nobody has punctuated a sen
 
 _NUMBER = 1  # in place of a hash, so that all numbers are alike
 _NO_TOKENS = np.zeros(CONTEXT, TOKEN)
-_TITLES = "mr mrs ms dr dra st jr sr sra prof gen sen rep gov vs mme mlle sig dott nr bzw exa"
 
 # What a gap holds, a bit for each.
 _SPACE, _LINE_END, _DOT, _HYPHEN, _DASH, _COMMA, _STOP, _QUERY = (1 << bit for bit in range(8))
@@ -76,7 +76,7 @@ def scan(codes: Records, *, teaching: bool = False) -> Records:
 
 @cache
 def _title_hashes() -> Records:
-    hashes: Records = tokenize(plain_codes(_TITLES), _NO_TOKENS)["hash"].copy()
+    hashes: Records = tokenize(plain_codes(" ".join(sorted(NEVER_LAST))), _NO_TOKENS)["hash"].copy()
     return hashes
 
 

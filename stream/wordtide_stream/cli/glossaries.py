@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 def _check_name(_ctx: click.Context, _param: click.Parameter, name: str | None) -> str | None:
     if name is None:
         return None
-    from wordtide.casing import glossary_name
+    from wordtide.names import glossary_name
 
     try:
         return glossary_name(name)

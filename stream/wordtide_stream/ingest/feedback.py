@@ -1,7 +1,7 @@
 """Turns a feedback message into a log record."""
 
-from wordtide.casing import check_heard_as, check_spelling, glossary_name
 from wordtide.japanese import check_pair
+from wordtide.names import check_heard_as, check_spelling, glossary_name
 from wordtide_stream.core import languages, messages
 from wordtide_stream.core.messages import Feedback, Standing
 from wordtide_stream.core.rejection import Reason, RejectedError
@@ -58,6 +58,4 @@ def _spelling(code: str, spelling: str, feedback: Feedback) -> Spelling:
         raise RejectedError(Reason.MALFORMED, str(error)) from error
     if not languages.has_case(lang):
         raise RejectedError(Reason.MALFORMED, f"{lang!r} is not written with capitals")
-    return Spelling(
-        lang, spelling, feedback.remove, glossary, tuple(heard_as or ()), confine=feedback.remove
-    )
+    return Spelling(lang, spelling, feedback.remove, glossary, tuple(heard_as or ()))

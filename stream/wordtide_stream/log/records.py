@@ -52,7 +52,6 @@ class Spelling(_Record, frozen=True, tag="spelling"):
     remove: bool = False
     glossary: str | None = None
     heard_as: tuple[str, ...] = ()
-    confine: bool = False  # as in `Capitalizer.unteach`. Removals of version 1 did not
 
 
 class Label(_Record, frozen=True, tag="label"):

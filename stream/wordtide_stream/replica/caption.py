@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from wordtide.captions import Settings, Update
-from wordtide.casing import glossary_name
+from wordtide.names import glossary_name
 from wordtide.punctuation import Restorer
 from wordtide_stream.core import languages, limits
 from wordtide_stream.core.feed_messages import Envelope, FeedOptions, FeedResult

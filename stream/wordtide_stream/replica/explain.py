@@ -1,6 +1,6 @@
 """Answers the requests that ask where a model's knowledge came from."""
 
-from wordtide.casing import glossary_name
+from wordtide.names import glossary_name
 from wordtide_stream.core import languages, limits
 from wordtide_stream.core.rejection import Reason, RejectedError
 from wordtide_stream.core.source_messages import (

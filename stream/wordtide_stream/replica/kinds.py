@@ -79,7 +79,7 @@ def _learn_case(model: "Capitalizer", page: Document, shares: Shares | None) -> 
 def _learn_spelling(model: "Capitalizer", record: Spelling) -> None:
     model = model.with_glossary(record.glossary)
     if record.remove:
-        model.unteach(record.spelling, heard_as=record.heard_as, confine=record.confine)
+        model.unteach(record.spelling, heard_as=record.heard_as)
     else:
         model.teach(record.spelling, heard_as=record.heard_as)
 

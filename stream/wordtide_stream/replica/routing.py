@@ -43,7 +43,7 @@ def foreign(pages: Mapping[str, int], sample: str, picked: str) -> str | None:
 
 def untaught(capitalizer: "Capitalizer", glossary: str | None) -> str | None:
     """Return a warning if a glossary has no entries, as one whose name is mistyped has none."""
-    from wordtide.casing import glossary_name
+    from wordtide.names import glossary_name
 
     name = glossary_name(glossary)
     if name == "default" or name in (known := capitalizer.glossaries):

@@ -1,6 +1,7 @@
 """Answers a request to restore case, and marks too if it asks for them."""
 
-from wordtide.casing import Caption, glossary_name
+from wordtide.casing import Caption
+from wordtide.names import glossary_name
 from wordtide.punctuation import Restored, SpeechFeed, Word
 from wordtide_stream.core import languages
 from wordtide_stream.core.messages import (

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
+from wordtide.titles import NEVER_LAST
 from wordtide_stream.studies.tables import Row
 
 _WORD = re.compile(r"[^\W_]+(?:[-'’.&][^\W_]+|(?<=\d)[,:]\d+)*")
-_ABBREVIATIONS = frozenset(["dr", "dra", "jr", "mr", "mrs", "ms", "prof", "sr", "sra", "st", "vs"])
 _SIGNS = [
     ("?", re.compile(r"\?")),
     (".", re.compile(r"[.!;…]")),
@@ -72,7 +72,7 @@ def _read(text: str) -> Iterator[_Said]:
 def _is_abbreviation(word: str, following: str) -> bool:
     initial = len(word) == 1 and word.isupper() and word != "I"
     dotted = "." in word and word[-1].isalpha()
-    return initial or dotted or word.lower() in _ABBREVIATIONS or following[0].islower()
+    return initial or dotted or word.lower() in NEVER_LAST or following[0].islower()
 
 
 def _share(part: int, whole: int) -> float | None:

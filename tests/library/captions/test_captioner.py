@@ -216,7 +216,7 @@ def test_no_word_is_lost_doubled_or_changed_unless_it_was_revised(restorer, fina
 
 
 UTTERANCES = st.tuples(
-    st.lists(st.sampled_from(["yes", "the", "we", "no"]), min_size=1, max_size=9),
+    st.integers(1, 9),  # words
     st.sampled_from([0, 0.2, 3, -1, -2, None]),  # after the one before; or on a clock of its own
     st.sampled_from([None, "A", "B"]),
 )
@@ -226,6 +226,10 @@ UTTERANCES = st.tuples(
 @given(st.lists(UTTERANCES, max_size=4), DELAYS)
 def test_nor_is_a_timed_word_when_speakers_overlap_or_the_clock_starts_again(restorer, said, delay):
     heard, now = [], 0
+    vocabularies = ["yes", "no"], ["we", "go"], ["the", "rain"], ["so", "then"]  # none is a repeat
+    said = [
+        ((own * 5)[:size], *rest) for own, (size, *rest) in zip(vocabularies, said, strict=False)
+    ]
     for n, (words, gap, speaker) in enumerate(said):
         start = n / 10 if gap is None else max(now + gap, 0)
         final = [word._replace(speaker=speaker) for word in timed(" ".join(words), start).words]

@@ -29,7 +29,7 @@ def test_each_speaker_has_a_line():
 @pytest.mark.parametrize(
     "text",
     [
-        "<i>The last boat leaves the harbour at noon</i>",
+        "The last boat leaves the harbour at noon",
         "The U.K. rate is 4.5 percent.",
         "We waited a long time for Dr. Alder.",
     ],
@@ -108,7 +108,43 @@ def test_text_stays_text_in_both_formats():
     assert to_webvtt(cue) == (
         "01:00:00.000 --> 01:00:01.000\n<v A&gt; B>&lt;b&gt;a&lt;/b&gt; &amp; b --&gt; c\n\n"
     )
-    text = to_srt(cue, 1).splitlines()[2]
-    assert "<b" not in text
-    assert "-->" not in text
-    assert text.replace("\u2060", "") == cue.lines[0]
+    assert to_srt(cue, 1).splitlines()[2] == "‹b›a‹/b› & b --› c"
+
+
+@pytest.mark.parametrize(
+    ("said", "shown"),
+    [("<i>so</i> {z} a\\Nb", "‹i›so‹/i› (z) a/Nb"), (">> 2 < 3 > 1 in c:\\x", None)],
+)
+def test_srt_has_no_markup_and_nothing_invisible(said, shown):
+    text = to_srt(Cue(0, 1, (said,)), 1).encode("cp1252").decode("cp1252").splitlines()[2]
+    assert text == (shown or said)
+
+
+def test_a_tag_takes_room_since_it_is_shown_as_text():
+    assert len(lines("<i>The last boat leaves the harbour at noon</i>")[0]) == 2
+
+
+@pytest.mark.parametrize("width", range(20, 43))
+@pytest.mark.parametrize(
+    ("lang", "text", "together"),
+    [
+        ("de", "Das Haus wurde schon im frühen 19. Jahrhundert gebaut.", ["19. Jahrhundert"]),
+        (
+            "fr",
+            "Il nous a dit hier soir : « Je pars demain. » Nous restons.",
+            ["« Je", "demain. »"],
+        ),
+    ],
+)
+def test_an_ordinal_or_a_quotation_mark_stays_with_its_word(lang, text, together, width):
+    cutter = CueCutter(lang, Layout(width))
+    shown = "\n".join(
+        line for cue in cutter.add(spoken(text)) + cutter.close() for line in cue.lines
+    )
+    assert all(words in shown for words in together), shown
+
+
+def test_a_number_ends_an_english_sentence_and_a_closing_mark_a_french_one():
+    assert lines("She left home when she was only 19. Nobody knew.")[0][-1].endswith("19.")
+    cutter, text = CueCutter("fr"), "Il a dit : « Je pars demain. » Nous restons."
+    assert (cutter.add(spoken(text)) + cutter.close())[1].lines == ("Nous restons.",)

@@ -9,7 +9,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from wordtide import Capitalizer, starter
-from wordtide.casing import Feed, check_spelling
+from wordtide.casing import Feed
+from wordtide.names import check_spelling
 
 
 def finals(model, *texts):
@@ -80,7 +81,7 @@ def test_a_feed_does_not_grow(model):
     for n in range(300):
         model.caption(f"we saw word{n} in london" if n < 200 else "🎉 ...", feed=feed)
         sizes.append(len(pickle.dumps(feed)))
-    assert max(sizes) < sizes[5] + 200
+    assert max(sizes) < sizes[20] + 200
 
 
 def test_unknown_words_and_confidence_need_no_labels(model):

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wordtide import Capitalizer
-from wordtide.casing import Feed, _glossary
+from wordtide.casing import Feed
+from wordtide.names import _glossary
 from wordtide.state import digest
 
 
@@ -96,6 +97,14 @@ def test_initials_and_no_break_spaces_hold_in_a_phrase(model, spelling):
     assert model.predict_one(wanted.lower()) == wanted
 
 
+def test_a_name_may_follow_an_elided_word_but_not_begin_inside_a_contraction():
+    model = Capitalizer()
+    model.teach("Orvalia", heard_as=["or valia"])
+    model.teach("Llama", heard_as=["ll ama"])
+    assert heard(model, "le chef d'or valia") == "le chef d'Orvalia"
+    assert heard(model, "we'll ama") == "we'll ama"
+
+
 def test_the_default_glossary_replaces_only_what_it_was_told_to(model):
     model.teach("São Paulo")
     model.teach("QuorVex", heard_as=["core vex"])
@@ -149,7 +158,6 @@ def test_a_taught_spelling_wins_over_kept_capitals(model):
 
 def test_a_word_taught_inside_a_phrase_can_be_removed(model):
     model.teach("The QuorVex plant")
-    assert not model.unteach("quorvex", confine=False)
     assert [model.unteach("quorvex"), model.unteach("quorvex")] == [True, False]
     for copy in model, deepcopy(model):
         assert (

@@ -69,11 +69,13 @@ def test_speech_after_any_label_starts_a_sentence(english, line):
         "[applause] early",
     ],
 )
-def test_the_same_speaker_goes_on(line):
-    # The oldest starter writes no capital after these colons, so one could only come from a label.
-    english = starter.capitalizer("en", digest=starter.digests("capitalizer", "en")[-1])
-    assert english.predict_one(f"<v Ann>it was\n{line}") == f"<v Ann>It was\n{line}"
-    assert on_a_feed(english, ["<v Ann>it was", line])[1] == line
+def test_the_same_speaker_goes_on(english, line):
+    """A capital may follow a colon within a turn. So the case is that of the text on one line."""
+    running = english.predict_one(f"it was {line.removeprefix('<v Ann>')}").removeprefix("It was ")
+    wanted = "<v Ann>" * line.startswith("<v") + running
+    assert wanted[0] == line[0]
+    assert english.predict_one(f"<v Ann>it was\n{line}") == f"<v Ann>It was\n{wanted}"
+    assert on_a_feed(english, ["<v Ann>it was", line])[1] == wanted
 
 
 @pytest.mark.parametrize(
@@ -119,7 +121,7 @@ def test_the_letters_of_an_endless_abbreviation_keep_a_confidence(english):
 
 
 @pytest.mark.parametrize("said", ["to&so=1", "so&to&do", "to & so", "4x&so", "so&eth;to", "so&too"])
-def test_only_lone_initials_around_an_ampersand_are_raised(english, said):
+def test_an_ampersand_alone_raises_no_word(english, said):
     cased = english.predict_one(f"we typed {said} in the q&a")
     assert ("SO" in cased, cased.endswith("Q&A")) == (False, True)
 

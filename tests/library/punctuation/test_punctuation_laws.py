@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wordtide.punctuation import Pause, SpeechFeed, Word, _restorer, _update
+from wordtide.punctuation import Pause, SpeechFeed, Word, _draft, _restorer
 
 WORDS = "where did you put it thank so well we left dónde está la estación hola où est gare"
 ODD = ["it's", "4.50", "u.s.", "mr.", ",", ".", "?", "¿", " - ", "\n", "\n\n", "\n- ", ">> ", "%"]
@@ -76,7 +76,7 @@ def test_and_for_partials_cut_anywhere(english, text, cuts):
 def test_the_same_holds_across_the_parts_of_a_long_text(restorers, text, lang, held):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(_restorer, "_PART", 23)
-        patch.setattr(_update, "_MOST_HELD", held)
+        patch.setattr(_draft, "_MOST_HELD", held)
         result = restorers(lang).restore(text)
     assert same_but_for_case(without_insertions(result), text)
     check_words(result)

@@ -5,6 +5,7 @@ from itertools import accumulate
 
 import pytest
 
+from wordtide import starter
 from wordtide.punctuation import Pause, SpeechFeed, Word
 
 TALK = "we walked to the station and bought two tickets the train was late so we waited outside "
@@ -77,6 +78,15 @@ def test_each_language_has_its_typography(restorers):
     )
     assert spanish == "Hola, buenos días. ¿Dónde está la estación de tren hoy mismo?"
     assert restorers("fr").predict_one("où est la gare") == "Où est la gare\N{NO-BREAK SPACE}?"
+
+
+@pytest.mark.parametrize(
+    "wanted",
+    ["¿Qué hora es?", "Oye, ¿qué haces aquí?", "¿Qué dices, qué quieres?", "Vienes, ¿verdad?"],
+)
+def test_a_spanish_question_is_opened_once_and_where_it_starts(wanted):
+    said = wanted.lower() if "verdad" in wanted else wanted.lower().replace("¿", "")
+    assert starter.restorer("es").predict_one(said) == wanted
 
 
 def test_the_end_of_a_text_does_not_get_a_sentence_of_its_own(english):
@@ -164,5 +174,5 @@ def test_a_feed_holds_little_however_long_it_runs(online):
     feed = SpeechFeed(carry=True)
     for _ in range(100):
         online.update(feed, timed(TALK, "late"))
-    assert len(feed._held.said) == len(feed._promises) + feed.lookahead
-    assert len(feed._held.text) + len(feed._heard) < 100
+    assert len(feed.held.said) == len(feed.stable) + feed.lookahead
+    assert len(feed.held.text) + len(feed.to_state()["context"]["heard"]) < 100

@@ -67,7 +67,8 @@ def test_ffmpeg_reads_the_subtitles_without_complaint(caption, tmp_path, to):
     assert len(cues) == written.count("-->") > 3
     lines = [line for cue in cues for line in cue.replace("\u2060", "").split(r"\N")]
     assert max(map(len, lines)) <= 32
-    assert re.sub("[,.?]", "", " ".join(lines)).lower() == SAID.strip()
+    shown = SAID.replace("<b>", "‹b›") if to == "srt" else SAID
+    assert re.sub("[,.?]", "", " ".join(lines)).lower() == shown.strip()
 
 
 def test_a_live_pipe_is_answered_at_once_and_closed_by_a_silence(tmp_path):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from wordtide.tags import BRACES, ESCAPE
 from wordtide_stream.core.rejection import Reason, RejectedError
 from wordtide_stream.formats.subtitles.cue import NEW_LINE, NEW_SENTENCE, Cue, Piece, seconds, shown
 
@@ -10,7 +11,7 @@ _OPENING = re.compile(r"[\s\ufeff]*+(?:;.*\s++)*+\[script info\]", re.IGNORECASE
 _LINE = re.compile(r"(?<![^\r\n])[ \t]*(format|dialogue):([^\r\n]*)", re.IGNORECASE)
 _USUAL_FIELDS = "layer,start,end,style,name,marginl,marginr,marginv,effect,text"
 _CLOCK = re.compile(r"\d+:\d+:\d+(?:\.\d+)?")
-_TAG = re.compile(r"\{[^{}]*+\}|\\[Nnh]")
+_TAG = re.compile(rf"{BRACES}|{ESCAPE}|\\n")
 _DRAWING = re.compile(r"\\p(\d+)")  # all that follows is a shape, until \p0
 
 

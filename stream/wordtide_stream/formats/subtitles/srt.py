@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from wordtide.tags import ESCAPE, TAG, VOICE
 from wordtide_stream.formats.subtitles.cue import NEW_LINE, NEW_SENTENCE, Cue, Piece, seconds, shown
 
 _TIME = r"\d+:\d+(?::\d+)?(?:[.,]\d+)?"
@@ -12,14 +13,7 @@ _STRICT_TIMING = re.compile(r"[\d:]+\.\d{3}[ \t]+-->")
 _WEBVTT = re.compile(r"[\s\ufeff]*WEBVTT\b", re.IGNORECASE)
 _NOTE = re.compile(r"\s*(?:NOTE|STYLE|REGION)\b", re.IGNORECASE)
 _LINE = re.compile(r"([^\r\n]*)(?:\r{0,2}\n|\r|\Z)")
-_TAG = re.compile(
-    r"""(?P<line_break> \\N | \[br\] | <(?i:br)[ ]?/?> )
-      | <[vV] (?:\.[^\s<>]*+)? [ \t] (?P<voice> [^<>]*+ ) >
-      | < (?:/?[A-Za-z]|\d+:\d) [^<>]*+ >  # <i>, <00:01.000>
-      | \{ (?:\\|[A-Za-z]:) [^{}]*+ \}     # {\an8}, {y:i}
-      | (?P<space> \\h )""",
-    re.VERBOSE,
-)
+_TAG = re.compile(rf"(?P<line_break>\\N|\[br\]|<(?i:br) ?/?>)|{VOICE}|{TAG}|(?P<space>{ESCAPE})")
 _OPENING_LINES = 10
 
 _Block = tuple[re.Match[str], list[re.Match[str]]]  # a timing, and the lines under it

@@ -8,9 +8,8 @@ import numpy as np
 from wordtide._kernels.native import Record, Records
 from wordtide._text.alphabet import plain_codes
 from wordtide._text.speech import join_initials
-from wordtide._text.tokens import CONTEXT, LOOKAHEAD, MIXED, MODEL, TAUGHT
-from wordtide.casing._spelling import MOST_WORDS
-from wordtide.casing._words import scan
+from wordtide._text.tokens import CONTEXT, LOOKAHEAD, MIXED, MODEL, TAUGHT, TOKEN, tokenize
+from wordtide.names._spelling import MOST_WORDS
 
 _FILTER_SIZE, _FILTER_SHIFT = 1 << 16, 48  # a place in the filter is the top bits of a hash
 _NEGATIONS = ("'t", "’t", "'T", "’T")  # "Don" is not in "don't"
@@ -36,9 +35,9 @@ class Phrase(NamedTuple):
 
 def parse(spelling: str) -> Phrase:
     spelling = " ".join(spelling.split())
-    words = heard = scan(plain_codes(spelling))[CONTEXT:-LOOKAHEAD]
+    words = heard = _tokens(plain_codes(spelling))
     if ". " in spelling:
-        heard = scan(join_initials(spelling, plain_codes(spelling)))[CONTEXT:-LOOKAHEAD]
+        heard = _tokens(join_initials(spelling, plain_codes(spelling)))
     starts, ends = words["start"].tolist(), words["end"].tolist()
     lead, trail = (spelling[: starts[0]], spelling[ends[-1] :]) if starts else ("", "")
     return Phrase(
@@ -52,14 +51,18 @@ def parse(spelling: str) -> Phrase:
 
 
 class Phrases:
-    """One thread may change it while others apply it: inner dictionaries are only ever replaced."""
+    """An index of phrases by their words.
+
+    One thread may change it while others apply it, since inner dictionaries are only ever replaced.
+    """
 
     def __init__(self) -> None:
         self._phrases: dict[tuple[int, ...], dict[Key, Phrase]] = {}  # by their words' hashes
         # A word like QuorVex can only be a name, so it also holds outside its phrase.
-        self._names: dict[int, dict[Key, int]] = {}  # by hash: its capitals in each phrase
-        self._longest = np.zeros(_FILTER_SIZE, np.int8)  # words, by a few bits of the first hash
-        self._openings: Counter[tuple[int, ...]] = Counter()  # phrases, by their first few hashes
+        self._names: dict[int, dict[Key, int]] = {}  # the capitals that each phrase gives it
+        # This filter has the length of the longest phrase whose first word's hash starts alike.
+        self._longest = np.zeros(_FILTER_SIZE, np.int8)
+        self._openings: Counter[tuple[int, ...]] = Counter()  # how many phrases start with each
 
     def add(self, phrase: Phrase, confined: tuple[str, ...]) -> None:
         """Add a phrase that is not there. The `confined` words are not to hold outside it."""
@@ -111,6 +114,10 @@ class Phrases:
 def is_negated(text: str, end: int) -> bool:
     """Tell whether the word that ends here is only the first part of one like "don't"."""
     return text.startswith(_NEGATIONS, end) and not text[end + 2 : end + 3].isalnum()
+
+
+def _tokens(codes: Records) -> Records:
+    return tokenize(codes, np.zeros(CONTEXT, TOKEN))[CONTEXT:-LOOKAHEAD]
 
 
 def _openings(key: Key) -> list[tuple[int, ...]]:

@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from typing import Self
 
-from wordtide.casing._hearing import Hearing, Sound, sound_of
-from wordtide.casing._phrases import Key, Phrase, Phrases, parse
-from wordtide.casing._spelling import (
+from wordtide._kernels.native import Records
+from wordtide.names import _hearing
+from wordtide.names._hearing import Hearing, Sound, sound_of
+from wordtide.names._phrases import Key, Phrase, Phrases, parse
+from wordtide.names._spelling import (
     DEFAULT,
     MOST_GLOSSARIES,
     MOST_HEARD,
     MOST_PHRASES,
     MOST_SPELLINGS,
 )
-from wordtide.casing._values import GlossaryEntry
+from wordtide.names._values import GlossaryEntry, Replacement
 from wordtide.state import State
 
 
@@ -69,10 +71,20 @@ class Glossaries:
         self.named: dict[str, Glossary] = {}
         self._size = 0
 
-    def in_force(self, name: str) -> list[Glossary]:
-        """Return the glossaries that hold under a name, the one that wins first."""
-        names = (name,) if name == DEFAULT else (name, DEFAULT)
-        return [glossary for glossary in map(self.named.get, names) if glossary]
+    def apply(self, name: str, text: str, words: Records) -> None:
+        """Fix the case of the taught phrases among the tokens of a text."""
+        for glossary in self._in_force(name):
+            glossary.phrases.apply(text, words)
+
+    def replace_misheard(self, name: str, words: Sequence[str]) -> list[Replacement]:
+        return _hearing.replace([each.hearing for each in self._in_force(name)], words)
+
+    def unfinished(self, name: str, words: Sequence[str] | Records) -> int:
+        """Count the last words, or tokens, that may be the beginning of an entry."""
+        glossaries = self._in_force(name)
+        if isinstance(words, Sequence):
+            return _hearing.unfinished([each.hearing for each in glossaries], words)
+        return max((each.phrases.unfinished(words) for each in glossaries), default=0)
 
     def entries(self, name: str) -> list[GlossaryEntry]:
         return sorted(self.named[name].entries.values()) if name in self.named else []
@@ -103,14 +115,15 @@ class Glossaries:
         self.named[name] = glossary
         self._size += glossary.size - before
 
-    def remove(self, name: str, spelling: str, heard_as: Sequence[str], confine: bool) -> bool:
+    def remove(self, name: str, spelling: str, heard_as: Sequence[str]) -> bool:
+        """Remove a spelling, or only some ways to hear it. Return whether anything changed."""
         if not (glossary := self.named.get(name)):
             return False
         phrase, before = parse(spelling), glossary.size
         if heard_as:
             changed = glossary.mishear_no_more(phrase, heard_as)
         else:
-            changed = glossary.drop(phrase.key) | (confine and glossary.confine(phrase.key))
+            changed = glossary.drop(phrase.key) | glossary.confine(phrase.key)
         self._size += glossary.size - before
         if not glossary.entries:
             del self.named[name]
@@ -134,12 +147,10 @@ class Glossaries:
             glossaries._size += glossary.size
         return glossaries
 
-
-def name_the_glossary(state: State) -> State:
-    """Migrate a capitalizer whose taught spellings were one list."""
-    entries: list[list[object]] = [[spelling, [], []] for spelling in state["taught"]]
-    rest = {key: value for key, value in state.items() if key != "taught"}
-    return rest | {"glossaries": {DEFAULT: entries} if entries else {}}
+    def _in_force(self, name: str) -> list[Glossary]:
+        """Return the glossaries that hold under a name, the one that wins first."""
+        names = (name,) if name == DEFAULT else (name, DEFAULT)
+        return [glossary for glossary in map(self.named.get, names) if glossary]
 
 
 def _sounds(entry: GlossaryEntry) -> list[Sound]:

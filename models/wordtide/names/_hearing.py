@@ -7,11 +7,12 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from wordtide.casing._phrases import is_negated
-from wordtide.casing._values import Replacement
+from wordtide.names._phrases import is_negated
+from wordtide.names._values import Replacement
 
 _RUN = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f\xad])*")
-_CLITIC = re.compile(r"(?<=[^\W_]['’])[^\W_]{1,2}\b")  # of "we'll": it begins no name
+# The second part of "we'll" begins no name, unlike that of the French "d'or".
+_CLITIC = re.compile(r"(?<=[^\W_]['’])(?:[dmnst]|ll|re|ve|em)\b", re.IGNORECASE)
 _SILENT = re.compile(r"[\s\u0300-\u036f\xad\u2010-\u2013-]+")
 _PLAIN = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"}
@@ -41,7 +42,10 @@ def sound_of(text: str) -> str:
 
 
 class Hearing:
-    """One thread may change it while others search it: inner tuples are only ever replaced."""
+    """An index of spellings by their sound.
+
+    One thread may change it while others search it, since inner tuples are only ever replaced.
+    """
 
     def __init__(self, *, loose: bool) -> None:
         self._loose = loose  # whether a spelling also stands for whatever sounds like it

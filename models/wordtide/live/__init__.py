@@ -1,0 +1,11 @@
+"""The state of a live feed. The models hold none: they are functions of a context and words."""
+
+from wordtide.live._backlog import Backlog
+from wordtide.live._session import Session
+from wordtide.live._values import Heard, Result
+
+__all__ = ["Backlog", "Feed", "Heard", "Result", "Session", "SpeechFeed"]
+
+# These are the names under which `wordtide.casing` and `wordtide.punctuation` offer a session.
+Feed = Session
+SpeechFeed = Session

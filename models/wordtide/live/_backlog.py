@@ -1,0 +1,125 @@
+"""The words of a feed that wait to be committed, in the order in which they will be."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from wordtide.live._repeats import LONGEST_RETRY, Repeats
+from wordtide.live._timing import Clock, mended
+from wordtide.live._utterance import Utterance
+from wordtide.live._values import Heard, Result
+from wordtide.punctuation import Word
+
+_MOST_OPEN = 32  # utterances without a final, past which the oldest is taken to have had one
+_PATIENCE = 10.0  # seconds for which one speaker's words may wait behind another's
+
+
+@dataclass
+class Backlog:
+    """A queue of utterances. Each speaker or channel has at most one that is not final.
+
+    When two people speak at once, the first keeps the floor until the end of a sentence, and the
+    words of the second wait behind. So a transcript changes speaker by the turn, not by the word.
+    """
+
+    utterances: list[Utterance] = field(default_factory=list)
+    clock: Clock = field(default_factory=Clock)
+    repeats: Repeats = field(default_factory=Repeats)
+    committed_until: float = 0.0
+
+    @property
+    def words(self) -> list[Heard]:
+        """All the words that wait."""
+        return [word for utterance in self.utterances for word in utterance.words]
+
+    def count_final(self) -> int:
+        """Count the leading words that come from finals."""
+        return self._count_before(self._speaking())
+
+    def count_in_order(self, silence: float) -> int:
+        """Count the leading words that no new word can come before.
+
+        A speaker may yet add to a partial, unless others have spoken on for `silence` seconds.
+        """
+        since = self._latest() - silence
+        active = [each for each in self._speaking() if each.words[-1].end >= since]
+        return self._count_before(active) + (len(active[0].words) if active else 0)
+
+    def hear(self, result: Result, now: float) -> None:
+        """Take a result that arrived at `now`."""
+        given = mended(result.words)
+        words, utterance = self.clock.shifted(given), self._revised_by(result)
+        overlap, restarts = self.repeats.overlap(words), self._restarts(words, utterance)
+        if restarts and (not overlap or self.clock.age(words[0], now) > LONGEST_RETRY):
+            self.clock.restart(given, now)
+            self.repeats.words, words, utterance = [], self.clock.shifted(given), None
+            for each in self.utterances:
+                each.final = True
+        elif overlap and not (words := words[overlap:]):
+            return
+        self.clock.follow(words, result.final, now)
+
+        if utterance and utterance.is_followed_by(words):
+            utterance.final, utterance = True, None
+        if not (utterance or words):
+            return
+        if not utterance or not utterance.words:  # its turn is over, so it joins the end again
+            self.utterances = [each for each in self.utterances if each is not utterance]
+            self.utterances.append(utterance := utterance or Utterance(self._latest()))
+        new = utterance.revise(result, words)
+        utterance.words = self.clock.placed(new, utterance.words, utterance.after, now)
+        if result.final:
+            # Deepgram may settle only the start of a partial, and then send the rest of it again.
+            end = (words[-1].end or 0) if words else 0
+            self.repeats.remember([*words, *(w for w in utterance.tail if (w.start or 0) >= end)])
+        self._tidy(sentence_ended=False)
+
+    def commit(self, count: int, *, sentence_ended: bool) -> None:
+        """Drop the first words, which have been committed."""
+        for utterance in self.utterances:
+            if own := min(count, len(utterance.words)):
+                utterance.commit(own)
+                self.committed_until = max(self.committed_until, utterance.after)
+                count -= own
+        self._tidy(sentence_ended)
+
+    def _revised_by(self, result: Result) -> Utterance | None:
+        """Find the partial that a result replaces."""
+        words, partials = result.words, [each for each in self.utterances if not each.final]
+        label = words[0].speaker if words and result.channel is None else result.channel
+        found = [each for each in partials if label in each.labels]
+        if not found and result.channel is None:
+            found = [each for each in partials if not words or each.is_relabelled_in(words)]
+        return found[-1] if found and (words or len(found) == 1) else None
+
+    def _restarts(self, words: Sequence[Word], utterance: Utterance | None) -> bool:
+        if not words or (start := words[0].start) is None:
+            return False
+        if utterance and utterance.opening and start > (utterance.opening[0].start or 0) - 1:
+            return False  # a long partial reaches back past what others have said meanwhile
+        return self.clock.went_back(words, self.repeats.spoke_until(words[0].speaker))
+
+    def _tidy(self, sentence_ended: bool) -> None:
+        """Forget the utterances that are done with, and pass the floor on if it is time to."""
+        for oldest in [each for each in self.utterances if not each.final][:-_MOST_OPEN]:
+            oldest.final = True
+        self.utterances = [each for each in self.utterances if each.words or not each.final]
+        if speaking := self._speaking():
+            at = [each is speaking[0] for each in self.utterances].index(True)
+            behind = [each.words[0].start for each in self.utterances[at + 1 :] if each.words]
+            if behind and (sentence_ended or behind[0] < self._latest() - _PATIENCE):
+                self.utterances.append(self.utterances.pop(at))
+
+    def _speaking(self) -> list[Utterance]:
+        return [each for each in self.utterances if each.words and not each.final]
+
+    def _count_before(self, some: list[Utterance]) -> int:
+        count = 0
+        for utterance in self.utterances:
+            if some and utterance is some[0]:
+                break
+            count += len(utterance.words)
+        return count
+
+    def _latest(self) -> float:
+        ends = (each.words[-1].end for each in self.utterances if each.words)
+        return max([self.committed_until, *ends])

@@ -1,0 +1,104 @@
+"""One speaker's stretch of speech, which a recogniser revises until its final comes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from rapidfuzz.distance import Levenshtein
+
+from wordtide.live._values import Heard, Result, SpeakerLabel, key
+from wordtide.punctuation import Word
+
+_TAIL = 12  # committed words by which their end is found in a revised partial
+_OPENING = 3  # words that tell one utterance from another
+_SAME_TIME = 0.1  # seconds
+
+
+@dataclass
+class Utterance:
+    """Committed words stand. When a revision changes them, only what follows them is taken."""
+
+    after: float
+    """The time after which its waiting words were said."""
+    words: list[Heard] = field(default_factory=list)
+    """The words that wait to be committed."""
+    final: bool = False
+    labels: list[SpeakerLabel] = field(default_factory=list)
+    """Its channel, or else the speakers of its latest result."""
+    opening: list[Word] = field(default_factory=list)
+    """The first words of that result."""
+    committed: int = 0
+    """How many words of that result stand for committed ones."""
+    head: list[str] = field(default_factory=list)
+    """The keys of the first committed words."""
+    tail: list[Word] = field(default_factory=list)
+    """The last committed words."""
+
+    def revise(self, result: Result, words: Sequence[Word]) -> Sequence[Word]:
+        """Take note of a result. Return those of its `words` that follow the committed ones."""
+        if words:
+            speakers = list(dict.fromkeys(word.speaker for word in words))
+            self.labels = speakers if result.channel is None else [result.channel]
+            self.opening = list(words[:_OPENING])
+        self.final = result.final
+        if words and 0 < self._committed_until <= (words[0].start or 0):
+            self.committed = 0  # the recogniser's window has moved past the committed words
+        elif self.committed:
+            tail = [key(word) for word in self.tail[-self.committed :]]
+            self.committed = _align(tail, words, self.committed)
+        return words[self.committed :]
+
+    def commit(self, count: int) -> None:
+        """Drop the first waiting words, which have been committed."""
+        done, self.words = self.words[:count], self.words[count:]
+        self.head = (self.head + [key(word.said) for word in done[:_TAIL]])[:_TAIL]
+        self.tail = (self.tail + [word.said for word in done[-_TAIL:]])[-_TAIL:]
+        self.committed, self.after = self.committed + len(done), done[-1].end
+
+    def is_relabelled_in(self, words: Sequence[Word]) -> bool:
+        """Tell whether words with another speaker's label are still this utterance.
+
+        A diariser often labels only its finals, or changes its mind about who is speaking.
+        """
+        if not self.opening or None in (self.labels[0], words[0].speaker):
+            return True
+        same = [
+            key(ours) == key(theirs) and abs((ours.start or 0) - (theirs.start or 0)) < _SAME_TIME
+            for ours, theirs in zip(self.opening, words, strict=False)
+        ]
+        same_span = words[0].start is not None and self.opening[0][1:3] == words[0][1:3]
+        return (same[0] and same_span) or sum(same) == _OPENING
+
+    def is_followed_by(self, words: Sequence[Word]) -> bool:
+        """Tell whether words are a new utterance, although this one has had no final."""
+        if not (words and self.committed):
+            return False
+        if words[0].start is not None and self._committed_until:
+            return words[0].start > max(self.words[-1].end if self.words else 0, self.after)
+        short = len(words) < self.committed > 2
+        return short and set(self.head).isdisjoint(map(key, words[:_TAIL]))
+
+    @property
+    def _committed_until(self) -> float:
+        return (self.tail[-1].end or 0) if self.tail else 0
+
+
+def _align(tail: list[str], words: Sequence[Word], expected: int) -> int:
+    """Return where `tail` ends among some words. It ended at `expected`, before they were revised.
+
+    That is where the edit distance is least, and of such places the nearest. It may be past the
+    last word, for a partial may shrink and then grow again.
+    """
+    start = expected - len(tail)
+    if [key(word) for word in words[start:expected]] == tail[: max(len(words) - start, 0)]:
+        return expected
+    first = max(min(start, len(words)) - _TAIL, 0)
+    keys = [key(word) for word in words[first : expected + _TAIL]]
+
+    def misfit(stop: int) -> tuple[int, int, int]:
+        begins = range(stop + 1) if start else [0]
+        edits = min(Levenshtein.distance(tail, keys[begin:stop]) for begin in begins)
+        # Letters settle a tie, as when "core vex" has become "cortex".
+        letters = 0 if start else abs(len("".join(keys[:stop])) - len("".join(tail)))
+        return edits, letters, abs(first + stop - expected)
+
+    return first + min(range(len(keys) + 1), key=misfit)
