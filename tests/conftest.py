@@ -1,4 +1,7 @@
 import os
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import settings
@@ -26,10 +29,26 @@ def can_run_kafka():
         pytest.skip(f"a real Kafka needs Java 17+ and Maven; not found: {', '.join(missing)}")
 
 
+def pytest_configure(config):
+    config.brokers = ExitStack()
+    config.add_cleanup(config.brokers.close)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_configure_node(node):
+    """Start one broker for all the workers of a parallel run."""
+    config = node.config
+    if not (hasattr(config, "broker") or os.environ.get("WORDTIDE_TEST_KAFKA") or missing_tools()):
+        config.broker = Broker(Path(config.brokers.enter_context(TemporaryDirectory())))
+        config.brokers.enter_context(config.broker)
+    node.workerinput["kafka"] = hasattr(config, "broker") and config.broker.address
+
+
 @pytest.fixture(scope="session")
 def kafka_address(request, tmp_path_factory):
     """The broker named in WORDTIDE_TEST_KAFKA, or else a real one started for this run."""
-    if address := os.environ.get("WORDTIDE_TEST_KAFKA"):
+    shared = getattr(request.config, "workerinput", {}).get("kafka")
+    if address := os.environ.get("WORDTIDE_TEST_KAFKA") or shared:
         yield address
         return
     request.getfixturevalue("can_run_kafka")

@@ -12,9 +12,12 @@ import urllib.request
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from tempfile import NamedTemporaryFile
 
 from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer, TopicPartition
 from prometheus_client.parser import text_string_to_metric_families
+
+import forks
 
 WORDTIDE = [sys.executable, "-m", "wordtide_stream"]
 PATIENCE = 300  # seconds that only a failing test waits; a busy core compiles for minutes
@@ -26,16 +29,21 @@ def environment(**variables):
     return {**inherited, "PYTHONUTF8": "1", **variables}
 
 
-def run(*arguments, stdin=None, status=0, env=None):
+def run(*arguments, stdin=None, status=0, env=None, fresh=False):
     """Run a command to its end, and check its exit status."""
-    done = subprocess.run(
-        [*WORDTIDE, *map(str, arguments)],
-        input=stdin,
-        capture_output=True,
-        encoding="utf-8",
-        timeout=PATIENCE,
-        env=environment(**env or {}),
-    )
+    arguments, env = list(map(str, arguments)), environment(**env or {})
+    if fresh or not forks.AVAILABLE:
+        options = {"capture_output": True, "encoding": "utf-8", "timeout": PATIENCE, "env": env}
+        done = subprocess.run([*WORDTIDE, *arguments], input=stdin, **options)
+    else:
+        with (
+            NamedTemporaryFile("r", encoding="utf-8") as out,
+            NamedTemporaryFile("r", encoding="utf-8") as err,
+        ):
+            fork = forks.Fork(arguments, env, (stdin or "").encode(), out.name, err.name)
+            done = subprocess.CompletedProcess(
+                arguments, fork.wait(PATIENCE), out.read(), err.read()
+            )
     assert done.returncode == status, done.stderr
     assert "Traceback" not in done.stderr, done.stderr
     return done
@@ -61,14 +69,16 @@ def _encode(message):
 class Server:
     """A `wordtide serve` process on a free port. Leaving its `with` block kills it."""
 
-    def __init__(self, state, *arguments, env=None):
+    def __init__(self, state, *arguments, env=None, fresh=False):
         self.state = state
         self._log = state.with_name(f"{state.name}-{uuid.uuid4().hex[:8]}.log")
-        command = [*WORDTIDE, "serve", "--state", state, "--listen", "127.0.0.1:0", *arguments]
+        command = list(map(str, ["serve", "--state", state, "--listen", "127.0.0.1:0", *arguments]))
+        env = environment(**env or {})
         with self._log.open("wb") as log:
-            self.process = subprocess.Popen(
-                list(map(str, command)), stderr=log, env=environment(**env or {})
-            )
+            if fresh or not forks.AVAILABLE:
+                self.process = subprocess.Popen([*WORDTIDE, *command], stderr=log, env=env)
+            else:
+                self.process = forks.Fork(command, env, b"", os.devnull, self._log)
 
     @property
     def log(self):

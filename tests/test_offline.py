@@ -37,12 +37,12 @@ def use_wordtide(folder):
     """Learn, caption and serve, and keep the processes running until standard input closes."""
     page = {"url": "https://news.example/a", "html": "<p>We met in Lisbon and talked all day.</p>"}
     (folder / "pages.jsonl").write_text(json.dumps(page))
-    run("learn", "--state", folder / "state", "--lang", "en", folder / "pages.jsonl")
+    run("learn", "--state", folder / "state", "--lang", "en", folder / "pages.jsonl", fresh=True)
 
     command = [*WORDTIDE, "caption", "--state", folder / "state", "--lang", "en", "--to", "json"]
     with (
         subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as caption,
-        Server(folder / "state") as server,
+        Server(folder / "state", fresh=True) as server,
     ):
         caption.stdin.write(json.dumps(HEARD).encode() + b"\n")
         caption.stdin.flush()

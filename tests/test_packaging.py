@@ -87,7 +87,7 @@ def test_with_no_cache_folder_it_says_that_it_compiles_and_then_serves(installed
     home = tmp_path / "home"
     home.touch()  # not even root can make a folder in a file
     variables = {"PYTHONPATH": str(installed), "HOME": str(home), "XDG_CACHE_HOME": str(home)}
-    with Server(tmp_path / "state", env=variables) as server:
+    with Server(tmp_path / "state", env=variables, fresh=True) as server:
         eventually(lambda: '"status":"compiling"' in server.request("/readyz")[1], "it to say so")
         _, result = server.wait_until_ready().post("truecase", {"text": "in paris", "lang": "en"})
         assert (result["text"], server.request("/")[0]) == ("In Paris", 200)

@@ -98,7 +98,7 @@ class Stateful(ABC):
         return {"kind": cls._part, "version": len(cls._migrations) + 1}
 
     @classmethod
-    def _upgraded(cls, state: State) -> State:
+    def upgraded(cls, state: State) -> State:
         """Return a state in today's version. One that format 1 stored has no stamp."""
         kind, version = state.get("kind", cls._part), state.get("version", 1)
         newest = len(cls._migrations) + 1

@@ -146,7 +146,7 @@ def _time_libraries(texts: list[str]) -> None:
 def _time_captions(texts: list[str], lang: str, state: Path) -> None:
     """Send each caption word by word, as partials and then a final."""
     from wordtide.casing import Feed
-    from wordtide_stream.replica.state import read_models
+    from wordtide_stream.learning.state import read_models
 
     model, feed = read_models(state, only=[lang]).capitalizer(lang), Feed()
     words = " ".join(texts).lower().split()[:_UPDATES]

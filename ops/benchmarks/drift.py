@@ -23,9 +23,9 @@ from tempfile import TemporaryDirectory
 
 from wordtide.casing import CaseScore
 from wordtide.state import State, write_archive
+from wordtide_stream.learning.models import Models
+from wordtide_stream.learning.watch import DriftEvent, Watch
 from wordtide_stream.log.records import Document
-from wordtide_stream.replica.models import Models
-from wordtide_stream.watch import DriftEvent, Watch
 
 SWITCHES = 20
 SHUFFLES = 2

@@ -21,7 +21,7 @@ import turbohtml
 from resiliparse.extract.html2text import extract_plain_text
 from resiliparse.parse.encoding import bytes_to_str, detect_encoding
 
-from wordtide_stream.ingest import html
+from wordtide_stream.pages import html
 
 ROUNDS = 5
 

@@ -10,14 +10,15 @@ import json
 import re
 import subprocess
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator
-from itertools import count, cycle, islice
+from itertools import count, cycle, islice, pairwise, zip_longest
 from pathlib import Path
 from typing import Any
 
 import click
 import numpy as np
+from rapidfuzz.distance import Indel
 from websockets.asyncio.client import connect
 
 from rig import WORDTIDE, Rig, rig
@@ -73,6 +74,35 @@ def delay(talks: Path, sample: int, words: int, delays: list[int]) -> None:
 
 @main.command()
 @click.argument("talks", type=_FILE)
+@click.option("--sample", default=100, show_default=True, help="Talks, spread over the file.")
+def overlap(talks: Path, sample: int) -> None:
+    """Send each speaker's partials apart and interleaved, and count the words that go astray."""
+    restorer, total = starter.restorer("en"), Counter[str]()
+    for talk in _talks(talks, sample):
+        talk.sort(key=lambda word: word[2])
+        speakers = {who: [word for word in talk if word[3] == who] for *_, who in talk}
+        reader, captioner, update = Reader(), Captioner(restorer), Update()
+        for tick, messages in enumerate(zip_longest(*map(_messages, speakers.values())), 1):
+            if (due := captioner.due) is not None and due <= tick * _TICK:
+                update += captioner.close()
+            for message, _ in filter(None, messages):
+                if message["words"]:
+                    update += captioner.hear(reader.read(message), tick * _TICK)
+        update += captioner.close()
+        for who, words in speakers.items():
+            said = [_bare(word[0]) for word in words]
+            shown = [_bare(word.word) for word in update.words if word.speaker == who]
+            total.update(edit.tag for edit in Indel.editops(said, shown))
+        total["words"] += len(talk)
+        total["overlapping"] += sum(b[1] < a[2] and a[3] != b[3] for a, b in pairwise(talk))
+    print(
+        f"{total['words']:,} words, of which {total['overlapping']:,} overlap another speaker's: "
+        f"{total['delete']:,} lost, {total['insert']:,} doubled or under the wrong speaker"
+    )
+
+
+@main.command()
+@click.argument("talks", type=_FILE)
 @click.argument("corpus", type=_FILE)
 @click.option("--kafka", default="127.0.0.1:9092", show_default=True)
 @click.option("--feeds", default=20, show_default=True)
@@ -116,9 +146,13 @@ def _talks(path: Path, sample: int) -> list[Talk]:
     lines, talks = path.read_bytes().splitlines(), []
     for line in lines[:: max(len(lines) // sample, 1)][:sample]:
         words = [word for word in json.loads(line)["words"] if _WORD.fullmatch(word[0])]
-        zero = words[0][1]
+        zero = min(word[1] for word in words)
         talks.append([(text, start - zero, end - zero, who) for text, start, end, who in words])
     return talks
+
+
+def _bare(word: str) -> str:
+    return word.rstrip(",.?!;:").lower()
 
 
 def _text(talk: Talk) -> str:
@@ -132,8 +166,7 @@ def _messages(talk: Talk) -> Iterator[tuple[dict[str, Any], int]]:
         now, before = tick * _TICK, len(words)
         while ahead and ahead[0][2] <= now:
             text, start, end, speaker = ahead.popleft()
-            bare = text.rstrip(",.?!;:").lower()
-            words.append({"word": bare, "start": start, "end": end, "speaker": speaker})
+            words.append({"word": _bare(text), "start": start, "end": end, "speaker": speaker})
         quiet = min(now, ahead[0][1]) if ahead else now
         final = bool(words) and quiet - words[-1]["end"] >= _ENDPOINT
         yield {"words": words[:], "final": final}, len(words) - before

@@ -23,9 +23,9 @@ from typing import Any
 import fugashi
 
 from wordtide.japanese import LexicalChooser, analyze
-from wordtide_stream import ingest
+from wordtide_stream.learning.state import read_models
 from wordtide_stream.log import records
-from wordtide_stream.replica.state import read_models
+from wordtide_stream.pages.documents import prepare
 
 SPEED_PAGES = 1_000
 
@@ -73,7 +73,7 @@ def topics(path: Path) -> None:
     test: list[records.Document] = []
     for page in read(path):
         held_out = int(hashlib.sha1(page["id"].encode()).hexdigest(), 16) % 5 == 0
-        (test if held_out else train).append(ingest.prepare(json.dumps(page).encode()))
+        (test if held_out else train).append(prepare(json.dumps(page).encode()))
     for order, pages in [
         ("file order", train),
         ("runs", sorted(train, key=lambda p: str(p.topic))),
@@ -106,7 +106,7 @@ def speed(path: Path) -> None:
         return [(node.feature.lemma, node.feature.pos1) for node in tagger(text)]
 
     def to_log(message: bytes) -> records.Document:
-        document = ingest.prepare(message)
+        document = prepare(message)
         records.encode(document)
         return document
 

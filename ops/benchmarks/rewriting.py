@@ -31,7 +31,7 @@ from wordtide import Rewriter, starter
 from wordtide.japanese import Edit
 from wordtide.japanese._paraphrase.dictionary import shipped
 from wordtide.japanese._tokens import Kind, locate
-from wordtide_stream.replica.state import read_models
+from wordtide_stream.learning.state import read_models
 
 VERDICTS = Path(__file__).with_name("rewriting_verdicts.tsv")
 SAMPLE = 300

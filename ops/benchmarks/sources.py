@@ -15,7 +15,7 @@ import tempfile
 from pathlib import Path
 
 from wordtide.casing import CaseScore
-from wordtide_stream.replica.state import read_models
+from wordtide_stream.learning.state import read_models
 
 
 def _deal(corpus: Path, path: Path, hosts: int, most_pages: int = sys.maxsize) -> Path:

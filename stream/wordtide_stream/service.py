@@ -12,13 +12,12 @@ from typing import Any
 
 from wordtide import is_compiling
 from wordtide.japanese import Synonyms
-from wordtide_stream import ingest
+from wordtide_stream.answers.answerer import Answerer
+from wordtide_stream.answers.endpoints import CAPTION, INPUTS, ON_KAFKA
+from wordtide_stream.answers.feeds import Closer
 from wordtide_stream.core.health import Cause, Problem, Status
 from wordtide_stream.core.metrics import Metrics
-from wordtide_stream.core.pool import Pool, prepare_each
 from wordtide_stream.core.workers import Worker
-from wordtide_stream.formats.fields import OwnNames
-from wordtide_stream.ingest import feedback
 from wordtide_stream.kafka.announcer import Announcer
 from wordtide_stream.kafka.captions import CaptionResponder
 from wordtide_stream.kafka.cluster import Cluster
@@ -29,17 +28,18 @@ from wordtide_stream.kafka.probe import Probe
 from wordtide_stream.kafka.responder import Responder
 from wordtide_stream.kafka.settings import KafkaSettings
 from wordtide_stream.kafka.topics import with_crawlers
+from wordtide_stream.learning.learner import Learner, LearnerOptions
+from wordtide_stream.learning.settings import ModelSettings
+from wordtide_stream.learning.state import leave_local_log, open_for_writing
+from wordtide_stream.learning.watch import Watch
+from wordtide_stream.learning.writer import LogWriter
 from wordtide_stream.log import Log
 from wordtide_stream.log.sqlite import SqliteLog
-from wordtide_stream.replica.answerer import Answerer
-from wordtide_stream.replica.endpoints import CAPTION, INPUTS, ON_KAFKA
-from wordtide_stream.replica.learner import Learner, LearnerOptions
-from wordtide_stream.replica.live import Closer
-from wordtide_stream.replica.settings import Settings
-from wordtide_stream.replica.state import leave_local_log, open_for_writing
-from wordtide_stream.replica.writer import LogWriter
+from wordtide_stream.pages import feedback
+from wordtide_stream.pages.documents import prepare
+from wordtide_stream.pages.fields import OwnNames
+from wordtide_stream.pages.pool import Pool, Preparer, prepare_each
 from wordtide_stream.store.folder import LOCAL_LOG, Retention
-from wordtide_stream.watch import Watch
 from wordtide_stream.web.app import build_app
 from wordtide_stream.web.guard import Tokens
 from wordtide_stream.web.server import WebServer
@@ -52,7 +52,7 @@ _STOP_SECONDS = 8.0  # for the workers that have nothing to save
 class ServiceSettings:
     state: Path
     blank: bool = False
-    models: Settings = field(default_factory=dict)
+    models: ModelSettings = field(default_factory=dict)
     learner: LearnerOptions = field(default_factory=LearnerOptions)
     retention: Retention = field(default_factory=Retention)
     kafka: KafkaSettings | None = None
@@ -95,7 +95,7 @@ class Service:
         if "replica" in settings.roles:
             self._add_replica(announce, cleanup)
         if "ingest" in settings.roles:
-            self._add_ingest()
+            self._add_ingest(cleanup)
         if settings.listen:
             tokens = Tokens(settings.token, settings.read_token) if settings.token else None
             app = build_app(self.writer, self.answerer, self.metrics, tokens)
@@ -162,7 +162,7 @@ class Service:
         self._learner = Learner(
             folder, self._log, watch, metrics, announce, settings.learner, stopping
         )
-        self._workers += [self._learner, Closer(self.answerer.on_air, stopping)]
+        self._workers += [self._learner, Closer(self.answerer.feeds, stopping)]
         if self._cluster:
             self._workers += [
                 (CaptionResponder if each is CAPTION else Responder)(
@@ -171,13 +171,11 @@ class Service:
                 for each in ON_KAFKA
             ]
 
-    def _add_ingest(self) -> None:
+    def _add_ingest(self, cleanup: ExitStack) -> None:
         given = self._settings
-        pages = partial(
-            ingest.prepare, lang=given.lang, only=given.languages, own_names=given.own_names
-        )
-        preparers: dict[str, ingest.Preparer] = {
-            "pages": Pool(pages),
+        pages = partial(prepare, lang=given.lang, only=given.languages, own_names=given.own_names)
+        preparers: dict[str, Preparer] = {
+            "pages": cleanup.enter_context(closing(Pool(pages))),
             "feedback": partial(prepare_each, feedback.prepare),
         }
         self.writer = LogWriter(self._log, preparers, self._learner, self.metrics)
@@ -202,7 +200,7 @@ class Service:
     def _check(self) -> None:
         if self._learner and not self._learner.caught_up.is_set() and is_compiling():
             detail = "it is compiling its kernels, which takes about a minute on a first start"
-            self._learner.problems.note(Cause.COMPILING, detail, blocking=True, seconds=0.5)
+            self._learner.problems.note(Cause.COMPILING, detail, blocking=True, seconds=5)
         for worker in self._workers:
             worker.check()
 

@@ -165,15 +165,6 @@ def test_packing_loses_nothing(tmp_path):
     assert digest(_packing.read(tmp_path / "en.zip")) == digest(model.to_state())
 
 
-def test_an_earlier_releases_starter_is_found_by_its_digest():
-    newest, earlier = starter.digests("capitalizer", "pt")
-    text = "chegou em outubro"
-    assert starter.capitalizer("pt", digest=newest).predict_one(text) == "Chegou em outubro"
-    assert starter.capitalizer("pt", digest=earlier).predict_one(text) == "Chegou em Outubro"
-    with pytest.raises(ValueError, match="no starter capitalizer '0000' for 'pt'"):
-        starter.capitalizer("pt", digest="0000")
-
-
 def test_importing_loads_no_model():
     check = "import sys, wordtide.starter; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0

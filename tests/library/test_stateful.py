@@ -110,7 +110,7 @@ def test_a_state_goes_through_the_migrations_that_it_lacks_in_order(stamp, steps
             lambda state: state | {"steps": [*state["steps"], 3]},
         )
 
-    assert Third._upgraded({"steps": []} | stamp) == {"steps": steps, "kind": "tally", "version": 3}
+    assert Third.upgraded({"steps": []} | stamp) == {"steps": steps, "kind": "tally", "version": 3}
 
 
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda f: pickle.loads(pickle.dumps(f))])

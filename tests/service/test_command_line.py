@@ -26,14 +26,14 @@ def commands(group=main, path=()):
 
 
 @pytest.mark.parametrize(("path", "command"), list(commands()))
-def test_each_command_shows_an_example_and_takes_a_state(path, command):
+def test_each_command_shows_an_example(path, command):
     assert re.search(rf"Examples?:\n.*wordtide {' '.join(path)}", command.help, re.DOTALL)
-    assert "--state" in [flag for parameter in command.params for flag in parameter.opts]
+    assert not [option for option in command.params if getattr(option, "hidden", False)]
 
 
 @pytest.mark.parametrize("arguments", [["--help"], ["eval", "--help"]], ids=" ".join)
 def test_help_is_whole_and_imports_nothing_heavy(arguments):
-    traced = run(*arguments, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    traced = run(*arguments, env={"PYTHONPROFILEIMPORTTIME": "1"}, fresh=True)
     imported = {line.split("|")[-1].strip() for line in traced.stderr.splitlines()}
     assert "click" in imported
     assert "...\n" not in traced.stdout.partition("Commands:")[2]
@@ -128,4 +128,6 @@ def test_a_closed_pipe_ends_quietly(truecasing):
     ids=lambda value: " ".join(value) if isinstance(value, list) else "",
 )
 def test_wrong_usage_exits_with_2_and_names_the_cause(arguments, cause, tmp_path):
-    assert cause in run(*arguments, "--state", tmp_path, stdin="", status=2).stderr
+    assert (
+        cause in run(*arguments, stdin="", status=2, env={"WORDTIDE_STATE": str(tmp_path)}).stderr
+    )

@@ -6,7 +6,7 @@ import pytest
 
 import corpus
 from harness import run
-from wordtide_stream.studies.casing import Page, split
+from wordtide_stream.studies.casing import StudyPage, split
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +23,7 @@ def study(name, news, *arguments):
 
 
 def test_periods_are_equal_in_order_and_tested_on_their_last_ninth():
-    pages = [Page(day * 86_400, "a few words") for day in range(54)]
+    pages = [StudyPage(day * 86_400, "a few words") for day in range(54)]
     periods = split(pages[::-1], 3)
     assert [page for period in periods for page in period.train + period.test] == pages
     assert [(len(period.train), len(period.test)) for period in periods] == [(16, 2)] * 3

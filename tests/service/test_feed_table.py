@@ -3,50 +3,64 @@
 import threading
 import tracemalloc
 
+from wordtide_stream.answers import truecase
+from wordtide_stream.answers.answerer import Answerer
+from wordtide_stream.answers.feeds import Feeds
 from wordtide_stream.core import limits
 from wordtide_stream.core.messages import TruecaseRequest
 from wordtide_stream.core.metrics import Metrics
-from wordtide_stream.replica import truecase
-from wordtide_stream.replica.answerer import Answerer
-from wordtide_stream.replica.feeds import Feeds, OpenFeed
-from wordtide_stream.replica.models import Models
-from wordtide_stream.watch import Watch
+from wordtide_stream.learning.models import Models
+from wordtide_stream.learning.watch import Watch
 
 
 def touch(feeds, *names):
     for name in names:
-        with feeds.use(str(name)) as feed:
-            feed.heard = "something"
+        with feeds.use(str(name), captions=False) as feed:
+            feed.session.sample = "something"
 
 
 def test_a_feed_is_forgotten_once_idle_and_not_before():
     now = 0
-    feeds = Feeds(OpenFeed, clock=lambda: now)
+    feeds = Feeds(clock=lambda: now)
     touch(feeds, "busy", "idle")
     for name, heard in [("busy", "something"), ("busy", "something"), ("idle", "")]:
         now += limits.FEED_IDLE_SECONDS - 1
-        with feeds.use(name) as feed:
-            assert feed.heard == heard
+        feeds.sweep(now)
+        with feeds.use(name, captions=False) as feed:
+            assert feed.session.sample == heard
 
 
 def test_when_feeds_run_out_the_idlest_is_closed_unless_it_is_in_use():
-    feeds = Feeds(OpenFeed)
-    with feeds.use("slow"):
+    feeds = Feeds()
+    with feeds.use("slow", captions=False):
         touch(feeds, *range(limits.FEEDS - 1), 0, "one more")
-    assert [bool(feeds.get(name)) for name in ("slow", "0", "1", "2")] == [True, True, False, True]
-    assert len(feeds.all()) == limits.FEEDS
+    assert [bool(feeds.get(name, captions=False)) for name in ("slow", "0", "1", "2")] == [
+        True,
+        True,
+        False,
+        True,
+    ]
+
+
+def test_a_flood_of_truecase_feeds_displaces_no_caption_feed(monkeypatch):
+    monkeypatch.setattr(limits, "FEEDS", 5)
+    feeds = Feeds()
+    with feeds.use("0", captions=True):
+        pass
+    touch(feeds, *range(20))
+    assert [bool(feeds.get("0", captions=kind)) for kind in (True, False)] == [True, False]
 
 
 def test_a_feed_waits_for_itself_and_for_no_other():
-    feeds = Feeds(OpenFeed)
+    feeds = Feeds()
     other, same = (threading.Thread(target=touch, args=[feeds, name]) for name in "ba")
-    with feeds.use("a") as feed:
+    with feeds.use("a", captions=False) as feed:
         same.start()
         other.start()
         other.join(30)
-        assert (other.is_alive(), feed.heard) == (False, "")
+        assert (other.is_alive(), feed.session.sample) == (False, "")
     same.join()
-    assert feed.heard == "something"
+    assert feed.session.sample == "something"
 
 
 def test_long_partials_stay_within_the_limit_of_memory(monkeypatch):
@@ -60,4 +74,4 @@ def test_long_partials_stay_within_the_limit_of_memory(monkeypatch):
     held, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert held < limits.FEEDS_BYTES
-    assert answerer.feeds.get("39")
+    assert answerer.feeds.get("39", captions=False)

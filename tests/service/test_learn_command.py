@@ -8,9 +8,9 @@ import pytest
 
 import corpus
 from harness import inspect, run
-from wordtide_stream import ingest
-from wordtide_stream.formats.reading import read_pages
-from wordtide_stream.ingest import files
+from wordtide_stream.pages.documents import prepare
+from wordtide_stream.pages.files import batches as files
+from wordtide_stream.pages.files.reading import read_pages
 
 
 @pytest.fixture
@@ -91,7 +91,7 @@ def test_pages_prepared_on_several_cores_come_in_the_same_order(tmp_path, monkey
 
     def prepared():
         pages = read_pages([str(path)])
-        return [(at, repr(page)) for at, page in files.prepare_all(pages, ingest.prepare)]
+        return [(at, repr(page)) for at, page in files.prepare_all(pages, prepare)]
 
     in_turn = prepared()
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)

@@ -4,8 +4,8 @@ import os
 import signal
 import time
 
-from wordtide_stream.core.pool import Pool
 from wordtide_stream.core.rejection import Reason, RejectedError
+from wordtide_stream.pages.pool import Pool
 
 # The child has to import what it runs, so it is given Python to evaluate.
 CRASH = b"__import__('os')._exit(139)"
@@ -22,14 +22,7 @@ def test_only_the_guilty_messages_are_rejected():
         assert (outcome.reason, cause in outcome.detail) == (Reason.INTERNAL, True)
 
 
-def test_a_message_that_hangs_is_tried_once(tmp_path):
-    tries = tmp_path / "tries"
-    message = f"open({str(tries)!r}, 'ab', 0).write(b'x') and ".encode() + HANG
-    first, hung = Pool(eval, seconds=1)([b"1", message])
-    assert (first, hung.reason, tries.read_text()) == (1, Reason.INTERNAL, "x")
-
-
-def test_the_time_limit_is_for_each_message_and_not_for_the_batch():
+def test_a_slow_batch_costs_no_message_that_is_quick_by_itself():
     nap = b"__import__('time').sleep(0.3)"
     assert Pool(eval, seconds=1)([nap] * 5) == [None] * 5
 

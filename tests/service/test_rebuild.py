@@ -15,9 +15,9 @@ import corpus
 from wordtide.state import Archive, digest
 from wordtide_stream.cli import main
 from wordtide_stream.kafka.settings import KafkaSettings
+from wordtide_stream.learning.learner import LearnerOptions
+from wordtide_stream.learning.state import read_models
 from wordtide_stream.log.sqlite import SqliteLog
-from wordtide_stream.replica.learner import LearnerOptions
-from wordtide_stream.replica.state import read_models
 from wordtide_stream.service import ServiceSettings, running
 from wordtide_stream.store.folder import Retention, locked
 

@@ -6,10 +6,10 @@ import pytest
 
 from wordtide import StateError
 from wordtide_stream.core.rejection import Reason
-from wordtide_stream.ingest import prepare
+from wordtide_stream.learning.models import Models
 from wordtide_stream.log import records
-from wordtide_stream.log.records import Label, Pair, Spelling
-from wordtide_stream.replica.models import Models
+from wordtide_stream.log.records import Pair, Spelling, WordLabel
+from wordtide_stream.pages.documents import prepare
 
 TEXT = "We flew to Lisbon with the BBC."
 
@@ -23,7 +23,7 @@ def page(**fields):
     [
         (page(), "document"),
         (Spelling("en", "iTide"), "spelling"),
-        (Label("書類", True), "label"),
+        (WordLabel("書類", True), "label"),
         (Pair("本日", "きょう"), "pair"),
     ],
 )

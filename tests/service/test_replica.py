@@ -5,16 +5,17 @@ import json
 import pytest
 
 from wordtide.state import digest
+from wordtide_stream.answers.language import guess
 from wordtide_stream.core import limits
 from wordtide_stream.core.metrics import Metrics
 from wordtide_stream.core.rejection import Reason, RejectedError, contained
-from wordtide_stream.ingest import feedback
+from wordtide_stream.learning.models import Models
+from wordtide_stream.learning.seen import SeenPages
+from wordtide_stream.learning.writer import LogWriter
 from wordtide_stream.log import records
 from wordtide_stream.log.records import Spelling
 from wordtide_stream.log.sqlite import SqliteLog
-from wordtide_stream.replica.models import Models
-from wordtide_stream.replica.seen import SeenPages
-from wordtide_stream.replica.writer import LogWriter
+from wordtide_stream.pages import feedback
 
 
 def test_only_the_latest_pages_are_remembered_also_after_saving():
@@ -58,7 +59,7 @@ def test_removing_a_spelling_makes_no_model():
 def test_a_stray_language_takes_only_the_captions_that_are_plainly_in_it(pages, caption, lang):
     models = Models(only=())
     models.pages = pages
-    assert models.pick_language(None, caption) == lang
+    assert guess(models.cased_pages(), caption) == lang
 
 
 def test_pages_are_refused_while_the_backlog_is_full_but_feedback_is_not(tmp_path):

@@ -9,8 +9,8 @@ from wordtide.japanese._paraphrase import pairs
 from wordtide_stream.cli import main
 from wordtide_stream.cli.rewrite import _marked
 from wordtide_stream.core.rejection import Reason, RejectedError
-from wordtide_stream.ingest import feedback
-from wordtide_stream.replica.models import Models
+from wordtide_stream.learning.models import Models
+from wordtide_stream.pages import feedback
 
 
 @pytest.fixture

@@ -12,14 +12,15 @@ from harness import Server, eventually, run
 from streams import SPOKEN_JAPANESE, WRITTEN_JAPANESE, Source
 from wordtide.punctuation import Restorer
 from wordtide.state import digest
+from wordtide_stream.answers.explain import list_sources
 from wordtide_stream.cli import main
 from wordtide_stream.core.rejection import Reason, RejectedError, SkippedError, attempt
 from wordtide_stream.core.source_messages import SourcesRequest
-from wordtide_stream.ingest import feedback, prepare
+from wordtide_stream.learning.models import Models
+from wordtide_stream.learning.shares import Shares
 from wordtide_stream.log import records
-from wordtide_stream.replica.explain import list_sources
-from wordtide_stream.replica.models import Models
-from wordtide_stream.trust.shares import Shares
+from wordtide_stream.pages import feedback
+from wordtide_stream.pages.documents import prepare
 
 CAPTIONS = [
     "She flew to London yesterday",
@@ -100,10 +101,10 @@ def test_300_spam_pages_among_news_from_20_hosts_change_no_caption(spread):
 @pytest.mark.parametrize("padding", [0, 12], ids=["brazen", "hidden in sound text"])
 @pytest.mark.parametrize("trusted", [False, True])
 def test_one_sites_marks_do_not_reach_the_captions(padding, trusted):
-    def caption():  # without the encoder, which would outvote even a trusted site
+    def caption(encoder=True):
         parts = models.restorer("en")
-        online = Restorer(parts.capitalizer, parts.punctuator, "en")
-        return online.predict_one("we asked microsoft about the deal")
+        restorer = Restorer(parts.capitalizer, parts.punctuator, "en", encoder=encoder)
+        return restorer.predict_one("we asked microsoft about the deal")
 
     learn(models := Models.starters({}, only=["en"]), news(60, seed=1))
     assert caption() == "We asked Microsoft about the deal."
@@ -112,7 +113,9 @@ def test_one_sites_marks_do_not_reach_the_captions(padding, trusted):
         sound = [each["text"] for each in corpus.english(padding, seed=100 + n)]
         odd = [f"We asked, Microsoft. About, the deal {n} {k}." for k in range(10)]
         learn(models, [page(" ".join(sound + odd), source="spam"), story])
-    assert (caption() == "We asked Microsoft about the deal.") != trusted
+    assert trusted or caption() == "We asked Microsoft about the deal."
+    # The encoder outvotes even a trusted site, so only the punctuator shows what that has taught.
+    assert (caption(encoder=False) == "We asked Microsoft about the deal.") != trusted
 
 
 @pytest.mark.parametrize(
@@ -347,10 +350,9 @@ def test_a_new_states_first_site_does_not_set_the_marks():
         odd = [f"We asked, Microsoft. About, the deal {n} {k}." for k in range(10)]
         learn(models, [page(" ".join(sound + odd), source="spam")])
     parts = models.restorer("en")
-    online = Restorer(parts.capitalizer, parts.punctuator, "en")
-    assert online.predict_one("we asked microsoft about the deal") == (
-        "We asked Microsoft about the deal."
-    )
+    for restorer in parts, Restorer(parts.capitalizer, parts.punctuator, "en"):
+        said = "we asked microsoft about the deal"
+        assert restorer.predict_one(said) == "We asked Microsoft about the deal."
 
 
 def test_commands_reach_the_service_or_say_which_state_they_changed(tmp_path):

@@ -4,12 +4,12 @@ import json
 
 import pytest
 
-from wordtide import Capitalizer, StateError, starter
+from wordtide import Capitalizer, starter
 from wordtide.state import Archive, write_archive
+from wordtide_stream.learning.models import Models
 from wordtide_stream.log import records
-from wordtide_stream.log.records import Document, Spelling, Starters, UnknownRecordError
-from wordtide_stream.replica.models import Models
-from wordtide_stream.store.migrations import STARTERS_OF_1, read_parts
+from wordtide_stream.log.records import Document, Spelling
+from wordtide_stream.store.migrations import read_parts
 
 ONLY = ["de", "es", "pt"]
 KINDS = ["capitalizer"]
@@ -31,18 +31,16 @@ def reopened(models, path):
 
 
 @pytest.fixture
-def joined():
-    """A new replica on a log that release 1 began."""
-    models = Models.starters({}, ONLY, KINDS)
-    learn(models, TAUGHT, GERMAN, version=1)
-    return models
+def joined(snapshot_of_1):
+    """A replica that release 1 ran."""
+    return upgraded(snapshot_of_1)
 
 
 @pytest.fixture(scope="module")
 def snapshot_of_1():
-    """The parts that release 1 would have saved after that log."""
-    digests = STARTERS_OF_1["capitalizer"]
-    held = {lang: starter.capitalizer(lang, digest=digests[lang]) for lang in ("de", "pt")}
+    """The parts that release 1 would have saved. Its Portuguese wrote months with a capital."""
+    held = {"de": starter.capitalizer("de"), "pt": Capitalizer()}
+    held["pt"].learn_one("A loja abre em Outubro.")
     held["pt"].teach(TAUGHT.spelling)
     held["de"].learn_one(GERMAN.text)
     index = {"log": None, "position": 2, "pages": {"de": 1, "en": 0, "ja": 0, "pt": 0}}
@@ -86,11 +84,11 @@ def test_a_snapshot_holds_only_the_languages_that_were_taught(tmp_path):
     ]
 
 
-def test_a_state_is_refused_if_it_still_needs_a_starter_that_is_not_shipped():
+def test_a_language_that_has_learned_nothing_follows_the_newest_starter():
     parts = Models.starters({}).to_parts()
     parts["index"]["starters"]["capitalizer"]["it"] = "0" * 16
-    with pytest.raises(StateError, match=r"starter capitalizer for 'it'.*upgrade"):
-        Models.from_parts({name: part.copy for name, part in parts.items()})
+    models = Models.from_parts({name: part.copy for name, part in parts.items()})
+    assert (models.describe("it"), models.lacking()) == (Models.starters({}).describe("it"), [])
 
 
 def test_the_record_brings_new_languages_and_newer_starters_but_replaces_nothing_learned(joined):
@@ -106,12 +104,10 @@ def test_the_record_brings_new_languages_and_newer_starters_but_replaces_nothing
     assert joined.describe("de") == german
 
 
-def test_an_upgraded_replica_equals_one_that_replays_the_log(joined, snapshot_of_1):
-    old = upgraded(snapshot_of_1)
-    assert old.describe("pt") == joined.describe("pt")
-    asked = old.lacking()
-    for models in old, joined:
-        learn(models, SPANISH, *asked, *asked)  # the page comes first, and still meets the starter
+def test_upgraded_replicas_agree_whether_a_page_or_the_record_comes_first(joined, snapshot_of_1):
+    old, asked = upgraded(snapshot_of_1), joined.lacking()
+    learn(old, SPANISH, *asked, *asked)
+    learn(joined, *asked, SPANISH)
     assert [old.describe(lang) for lang in ONLY] == [joined.describe(lang) for lang in ONLY]
     assert old.capitalizer("es").predict_one("la quorvex en madrid") == "La QuorVex en Madrid"
 
@@ -122,9 +118,3 @@ def test_a_state_that_began_blank_gains_no_language(snapshot_of_1):
     assert [record.kind for record in old.lacking()] == ["punctuator"]
     learn(old, SPANISH)
     assert old.capitalizer("es").predict_one("vivo en madrid") == "Vivo en madrid"
-
-
-def test_a_replica_stops_before_a_starter_that_it_does_not_have(joined):
-    with pytest.raises(UnknownRecordError, match="starter capitalizers of another release"):
-        learn(joined, Starters("capitalizer", {"es": "0" * 16}))
-    assert (joined.position, "es" in joined.pages) == (2, False)

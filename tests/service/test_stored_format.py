@@ -16,7 +16,7 @@ import pytest
 import corpus
 import released
 from harness import Server, run
-from wordtide_stream.replica.state import read_models
+from wordtide_stream.learning.state import read_models
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 AS_RELEASED = "--no-learn-punctuation"  # or the record that adds punctuators takes up a position

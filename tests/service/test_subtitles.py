@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from wordtide import starter
 from wordtide_stream.core.rejection import RejectedError
-from wordtide_stream.formats.subtitles import is_subtitles, read
+from wordtide_stream.subtitles import is_subtitles, read
 
 SRT = """\
 1

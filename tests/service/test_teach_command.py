@@ -3,11 +3,11 @@
 import pytest
 from click.testing import CliRunner
 
+from wordtide_stream.cli import glossary_files as glossary
 from wordtide_stream.cli import main
 from wordtide_stream.core.rejection import RejectedError
-from wordtide_stream.formats import glossary
-from wordtide_stream.ingest import feedback
-from wordtide_stream.replica.models import Models
+from wordtide_stream.learning.models import Models
+from wordtide_stream.pages import feedback
 
 HEARD = [("QuorVex", ("cortex", "core vex")), ("Crosby, Stills", ()), ("#MeToo", ())]
 PLAIN = [(spelling, ()) for spelling, _ in HEARD]
@@ -25,10 +25,7 @@ def entries(text, **options):
         ";Crosby, Stills;\r\n;#MeToo;\r\n",
         "Name\tAlias 1\tAlias 2\nQuorVex\tcortex\tcore vex\nCrosby, Stills\n# a comment\n#MeToo",
         'word,misheard,misheard\rQuorVex,"cortex\n",core vex\r"Crosby, Stills"\r#MeToo',
-        "QuorVex\tcortex\tcore vex\nCrosby, Stills\n#MeToo\n",
-        "QuorVex\tcortex;core\xa0vex\ta firm\nCrosby,\xa0Stills\t\tband\n#MeToo\n",
-        "sep=;\nQuorVex;cortex, core vex\nCrosby, Stills;\n#MeToo;\n",
-        'QuorVex,cortex|core vex\n"Crosby, Stills",\n#MeToo,\n',
+        "sep=;\nspelling;heard as\nQuorVex;cortex, core\xa0vex\nCrosby,\xa0Stills;\n#MeToo;\n",
         "Phrase,SoundsLike,IPA,DisplayAs\ncore-vex,cortex,,QuorVex\n"
         '"Crosby,-Stills",,,\n#MeToo,,,\n',
     ],
@@ -43,7 +40,7 @@ def test_a_table_gives_spellings_and_what_they_are_heard_as(text):
         ("QuorVex\nCrosby, Stills\n#MeToo", "Each line is one spelling"),
         ("Spelling\nQuorVex\nCrosby, Stills\n#MeToo", ""),
         ('QuorVex\n"Crosby, Stills"\n#MeToo', ""),
-        ('QuorVex,a company\n"Crosby, Stills",band\n#MeToo,2', "Only the first column"),
+        ('QuorVex,,\n"Crosby, Stills",,\n#MeToo,,', ""),
         ('Name,Club\nQuorVex,a\n"Crosby, Stills",b\n#MeToo', "not read: 'club'"),
         ("Guests\n\nSpelling\nQuorVex\nCrosby, Stills\n#MeToo", "starts at line 3"),
     ],
@@ -62,7 +59,6 @@ def test_commas_in_names_and_notes_beside_them_are_not_mishearings(text, remark)
     "rows",
     [
         "QuorVex\nZorb\n",
-        "QuorVex,cortex\nZorb,sorb\n",
         "Name\nQuorVex\nZorb\n",
         "Name,Club\nQuorVex,a\nZorb,b\n",
     ],
@@ -73,9 +69,8 @@ def test_a_title_is_left_out_and_that_is_said(title, rows):
 
 
 def test_a_title_may_be_a_row_of_a_spreadsheet():
-    rows = "QuorVex;cortex\nZorb;sorb\n"
+    rows = "spelling;heard\nQuorVex;cortex\nZorb;sorb\n"
     assert entries(f"Evening news;\n{rows}", table=True) == entries(rows, table=True)
-    assert entries("QuorVex;cortex;firm\nZorb;sorb;name\n", table=True) == entries(rows)
 
 
 @pytest.mark.parametrize(
@@ -94,13 +89,16 @@ def test_a_list_is_taught_line_by_line(text):
     ("text", "cause"),
     [
         ("Alder, Ann\nBirch, Bo", "may be a row or one spelling"),
-        ("cortex,QuorVex\nsorb,Zorb", "not seem to be in the first column"),
+        (
+            "cortex,QuorVex\nsorb,Zorb",
+            "line 1, 'cortex,QuorVex', may be a row.*`spelling,heard_as`",
+        ),
         ("Match Day\n\nQuorVex\nZorb", "line 1, 'Match Day', may be a title or a spelling"),
         ("Football\nQuorVex,cortex\nZorb,sorb", "may be a title or a spelling"),
-        ("Ann," * 100, "over 64 cells"),
+        ("Zorb\nQuorVex\tcortex", "line 2.*may be a row"),
         ("title\nspelling,heard as\nQuorVex,cortex,core vex", "line 3: the row has 3 cells"),
         ("spelling,heard as\n\n,cortex", "line 3: the row has no spelling"),
-        ('QuorVex,"cortex\nZorb,sorb', "check its quotes"),
+        ('term,heard\nQuorVex,"cortex\nZorb,sorb', "check its quotes"),
     ],
 )
 def test_a_doubtful_file_is_refused_with_the_cause(text, cause):
@@ -126,7 +124,9 @@ def wordtide(tmp_path):
 def test_a_glossary_is_taught_from_a_file_and_holds_only_where_it_is_picked(wordtide, tmp_path):
     table = "spelling\theard as\tglossary\tlang\nReading\tredding\nZoë\t\tother\nBern\t\t\tde-CH\n"
     (path := tmp_path / "names.TSV").write_text(table, "utf-16")
-    assert "left out: 1" in wordtide("teach", "--glossary", "Football", path).stderr
+    assert "--encoding" in wordtide("teach", path, status=1).stderr
+    utf16 = "--encoding", "utf-16"
+    assert "left out: 1" in wordtide("teach", "--glossary", "Football", *utf16, path).stderr
     wordtide("teach", "--glossary", "football", "Reading", "--heard-as", "read in")
     listed = wordtide("teach", "--glossary", "football", "--list", "--table").stdout
     assert listed == "spelling\theard_as\nReading\tread in; redding\n"
@@ -143,7 +143,7 @@ def test_a_glossary_is_taught_from_a_file_and_holds_only_where_it_is_picked(word
     removal = ["--glossary", "football", "--remove", "Reading", "--heard-as", "redding"]
     wordtide("teach", *removal)
     assert "not heard as that" in wordtide("teach", *removal, status=1).stderr
-    wordtide("teach", "--glossary", "football", "--remove", path)
+    wordtide("teach", "--glossary", "football", "--remove", *utf16, path)
     assert wordtide("teach", "--glossary", "football", "--list").stdout == ""
 
 

@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from wordtide_stream.cli import main, texts
-from wordtide_stream.replica import state
+from wordtide_stream.learning import state
 
 SRT = "1\r\n00:00:01,000 --> 00:00:02,000\r\n{}\r\n\r\n2\r\n00:00:02,000 --> 00:00:03,000\r\n{}\r\n"
 
@@ -42,16 +42,20 @@ def bare(text):
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
-@pytest.mark.parametrize("arguments", [(), ("--encoding", "utf-16")])
-def test_a_byte_order_mark_names_the_encoding(truecase, encoding, arguments):
+def test_a_byte_order_mark_is_kept_and_its_encoding_has_to_be_named(truecase, encoding):
     wanted = "\ufeff" + SRT.format("We saw New", "York’s café")
-    assert truecase(wanted.lower().encode(encoding), *arguments) == wanted.encode(encoding)
+    given = wanted.lower().encode(encoding)
+    assert truecase(given, "--encoding", encoding) == wanted.encode(encoding)
+    with pytest.raises(AssertionError, match="name its encoding with --encoding"):
+        truecase(given)
 
 
 def test_input_may_arrive_a_byte_at_a_time(truecase, monkeypatch):
     monkeypatch.setattr(texts, "_READ_BYTES", 1)
     ttml = '\ufeff<?xml version="1.0"?>\n<tt xmlns="x"><body><p>We left</p></body></tt>\n'
-    assert truecase(ttml.lower().encode("utf-16-be")) == ttml.encode("utf-16-be")
+    assert truecase(ttml.lower().encode("utf-16-be"), "--encoding", "utf-16-be") == ttml.encode(
+        "utf-16-be"
+    )
     said = "thank you\r\nwhere did you put it\r\n"
     assert truecase(said, "--punctuate") == "Thank you.\r\nWhere did you put it?\r\n"
 

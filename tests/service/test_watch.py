@@ -18,12 +18,12 @@ from wordtide.japanese import analyze
 from wordtide.punctuation import MarkScore
 from wordtide.state import Archive, digest, write_archive
 from wordtide_stream.core import limits
-from wordtide_stream.log.records import Document, Label
-from wordtide_stream.replica.models import Models
-from wordtide_stream.replica.state import read_whole
+from wordtide_stream.learning.models import Models
+from wordtide_stream.learning.state import read_whole
+from wordtide_stream.learning.watch import Watch, main
+from wordtide_stream.learning.watch.history import ScoreHistory
+from wordtide_stream.log.records import Document, WordLabel
 from wordtide_stream.store.migrations import read_parts
-from wordtide_stream.watch import Watch, main
-from wordtide_stream.watch.history import History
 
 
 class Replica:
@@ -361,7 +361,7 @@ def test_japanese_pages_give_styles_topics_and_topic_accuracy(replica):
 def test_a_changed_verdict_is_reported(replica):
     replica.learn(japanese(20))
     before = replica.metric("verdict_flips_total", lang="ja")
-    replica.models.apply(Label("友達", appropriate=False))
+    replica.models.apply(WordLabel("友達", appropriate=False))
     replica.learn(japanese(2))
     assert replica.metric("verdict_flips_total", lang="ja") > before
     flips = [(flip["word"], flip["appropriate"]) for flip in replica.report("ja")["flips"]]
@@ -381,7 +381,7 @@ def test_a_restart_changes_neither_events_nor_figures(replica, tmp_path):
 
 
 def test_history_covers_every_page_in_bounded_room():
-    scores = History()
+    scores = ScoreHistory()
     for page in range(1, 5_001):
         scores.add({"slots": 10, "errors": 1 if page <= 2_560 else 3}, {}, page * DAY)
         assert (page > 300 and page % 37) or scores.points()[-1]["page"] == page

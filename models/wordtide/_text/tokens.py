@@ -62,7 +62,6 @@ _SOUND_MASK = (1 << _SOUND_BITS) - 1
 _SUFFIX_MASK, _ENDING_MASK = (1 << 4 * _SOUND_BITS) - 1, (1 << 2 * _SOUND_BITS) - 1
 _SHAPE_LETTERS = 5  # at two bits each, after a leading 1
 _SHAPE_MASK = (1 << 2 * _SHAPE_LETTERS + 1) - 1
-_SHAPE_DIGITS = 0b10_10_10_10_10
 
 
 def tokenize(codes: Records, context: Records, *, lines: bool = False) -> Records:
@@ -138,12 +137,6 @@ def is_blank(word: Record) -> bool:
 def is_punctuated(word: Record) -> bool:
     """Tell whether punctuation and a space come before a word."""
     return bool((word.spaced != 0) & ((word.gap > PLAIN_GAP) | (word.gap < 0)))
-
-
-@kernel
-def has_early_digit(word: Record) -> bool:
-    """Tell whether a digit is among the first few characters of a word."""
-    return bool(word.shape & _SHAPE_DIGITS)
 
 
 @kernel

@@ -58,6 +58,8 @@ def spread(
     first, last = seconds(start, unit), seconds(end, unit)
     if first is None:
         return [Word(spelling, speaker=speaker) for spelling in spellings]
+    if len(spellings) == 1:
+        return [Word(spellings[0], first, max(last or first, first), speaker)]
     sizes = list(accumulate((len(spelling) + 1 for spelling in spellings), initial=0))
     edges = [first + max((last or first) - first, 0) * size / (sizes[-1] or 1) for size in sizes]
     return [Word(word, edges[n], edges[n + 1], speaker) for n, word in enumerate(spellings)]

@@ -331,7 +331,7 @@ class Capitalizer(Teachable):
     @classmethod
     def from_state(cls, state: State) -> Self:
         """Rebuild a model from the result of `to_state`, with copies of its arrays."""
-        state = cls._upgraded(state)
+        state = cls.upgraded(state)
         model = cls(**state["settings"])
         model._lexicon = Table.from_state(state["lexicon"], ENTRY)
         model._weights = Table.from_state(state["weights"], WEIGHTS)

@@ -1,6 +1,7 @@
 """Says why each word of a caption has its case."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from wordtide._kernels.native import Record, Records
@@ -14,7 +15,8 @@ from wordtide.casing._words import write_case
 Why = Literal["taught", "sentence_start", "learned", "guessed"]
 
 
-class SeenSpelling(NamedTuple):
+@dataclass(frozen=True)
+class SeenSpelling:
     """One way of writing a word, its faded count, and the sources that last gave it, newest first.
 
     A spelling that has sources but no count has not been believed. The source "" stands for pages
@@ -32,7 +34,8 @@ class SeenSpelling(NamedTuple):
     sources: list[str]
 
 
-class ExplainedWord(NamedTuple):
+@dataclass(frozen=True)
+class ExplainedWord:
     """A word as it was cased, why, and how it has been seen, commonest first.
 
     >>> from wordtide import Capitalizer
@@ -72,9 +75,9 @@ def explain(caption: Caption, ballot_of: Callable[[int], Ballot]) -> Explanation
         for case, uses in enumerate([*word["counts"].tolist(), 0.0]):
             if uses or case in ballot.sources:
                 spelling = spelled[case][start:end]
-                _, earlier, sources = seen.get(spelling, (spelling, 0.0, []))
-                sources = sources + ballot.sources.get(case, [])
-                seen[spelling] = SeenSpelling(spelling, round(earlier + uses, 2), sources)
+                earlier = seen.get(spelling, SeenSpelling(spelling, 0.0, []))
+                sources = earlier.sources + ballot.sources.get(case, [])
+                seen[spelling] = SeenSpelling(spelling, round(earlier.uses + uses, 2), sources)
         shown = [each for each in seen.values() if each.uses or each.sources]
         shown.sort(key=lambda each: -each.uses)
         confidence = round(float(word["confidence"]), 4)

@@ -155,7 +155,7 @@ class DriftMonitor(Stateful):
 
     @classmethod
     def from_state(cls, state: State) -> Self:
-        state, monitor = cls._upgraded(state), cls()
+        state, monitor = cls.upgraded(state), cls()
         monitor.pages, monitor._faded_at = state["pages"], state["faded_at"]
         monitor._clock = PageClock(**state["clock"])
         monitor._batch, monitor._rates = state["batch"], state["rates"]

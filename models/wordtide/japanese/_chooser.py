@@ -352,7 +352,7 @@ class LexicalChooser(Stateful):
 
     @classmethod
     def from_state(cls, state: State) -> Self:
-        state = cls._upgraded(state)
+        state = cls.upgraded(state)
         settings = state["settings"]
         chooser = cls(**settings | {"style_rule": StyleRule(**settings["style_rule"])})
         chooser._clock = PageClock(**state["clock"])

@@ -11,7 +11,7 @@ from wordtide.japanese._prior import everyday_words
 from wordtide.japanese._results import Alternative, Evidence, Verdict
 from wordtide.japanese._synonyms import Synonyms
 from wordtide.japanese._tokens import Token, normalize
-from wordtide.japanese._words import Word, as_word, names_of
+from wordtide.japanese._words import TokenGroup, as_word, names_of
 
 _SUGGESTIONS = 5
 _MAX_ALTERNATIVES = 100_000  # in one answer, where each occurrence of a word repeats its own
@@ -81,7 +81,7 @@ class WordScorer:
     def verdicts(
         self,
         text: str,
-        words: list[Word],
+        words: list[TokenGroup],
         proposals: list[Proposal],
         candidates: Mapping[str, Sequence[str]],
         synonyms: Synonyms | None,
@@ -145,7 +145,7 @@ class WordScorer:
 
     def _alternatives(
         self,
-        word: Word,
+        word: TokenGroup,
         opinion: Opinion,
         candidates: Mapping[str, Sequence[str]],
         synonyms: Synonyms | None,
@@ -175,7 +175,7 @@ class WordScorer:
 
         return sorted(ranking, key=effort)
 
-    def _opinions(self, words: list[Word]) -> list[Opinion]:
+    def _opinions(self, words: list[TokenGroup]) -> list[Opinion]:
         """A word is as stiff as its stiffest part, unless it has a label of its own."""
         tokens = list(dict.fromkeys(part for word in words for part in word.parts))
         of_part = {
@@ -195,11 +195,11 @@ class WordScorer:
 _as_word = lru_cache(maxsize=1 << 14)(as_word)  # for a dictionary's texts, which are short
 
 
-def _names(word: Word) -> list[str]:
+def _names(word: TokenGroup) -> list[str]:
     return [*word.names, *(name for part in word.parts[:1] for name in names_of(part))]
 
 
-def _offered(word: Word, candidates: Mapping[str, Sequence[str]]) -> Sequence[str]:
+def _offered(word: TokenGroup, candidates: Mapping[str, Sequence[str]]) -> Sequence[str]:
     names = _names(word) if candidates else []
     return next((candidates[name] for name in names if name in candidates), ())
 
@@ -208,7 +208,9 @@ def _stiffness(opinion: Opinion) -> tuple[bool, float]:
     return opinion.labelled, opinion.log_odds
 
 
-def _cover(words: list[Word], proposals: list[Proposal]) -> Iterator[tuple[Proposal | None, range]]:
+def _cover(
+    words: list[TokenGroup], proposals: list[Proposal]
+) -> Iterator[tuple[Proposal | None, range]]:
     """Yield, in order, each proposal with the places of its words, and each other word alone."""
     at = 0
     for proposal in proposals:
@@ -225,7 +227,7 @@ def _cover(words: list[Word], proposals: list[Proposal]) -> Iterator[tuple[Propo
     yield from ((None, range(rest, rest + 1)) for rest in range(at, len(words)))
 
 
-def _runs_past(words: list[Word], at: int, end: int) -> bool:
+def _runs_past(words: list[TokenGroup], at: int, end: int) -> bool:
     while at < len(words) and words[at].spans[-1].end <= end:
         at += 1
     return at < len(words) and words[at].spans[0].start < end

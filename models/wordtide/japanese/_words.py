@@ -42,7 +42,7 @@ _ALWAYS_NAMED = ("新聞", "銀行", "大学")
 _POINTERS = {"当該", "上記", "前記", "下記", "各", "同", "本", "当"}
 
 
-class Word(NamedTuple):
+class TokenGroup(NamedTuple):
     """One or more tokens that read as a word: 経営者, 実施する."""
 
     spans: Sequence[Span]
@@ -73,12 +73,12 @@ def names_of(token: Token) -> list[str]:
     return [form, lemma] if same_word else [form]
 
 
-def split_words(spans: list[Span]) -> list[Word]:
+def split_words(spans: list[Span]) -> list[TokenGroup]:
     """Return every word of a text, symbols and grammar included."""
     exempt = {*_set_phrases(spans), *_names(spans), *_units(spans)}
     starts = [at for at in range(len(spans)) if at == 0 or not _attaches(spans[at - 1], spans[at])]
     return [
-        Word(
+        TokenGroup(
             spans[start:end],
             [] if start in exempt else _parts(spans[start:end]),
             _joined(spans, start) or _joined(spans, end),
@@ -87,7 +87,7 @@ def split_words(spans: list[Span]) -> list[Word]:
     ]
 
 
-def select(words: list[Word], wanted: Collection[str]) -> Iterator[Word]:
+def select(words: list[TokenGroup], wanted: Collection[str]) -> Iterator[TokenGroup]:
     """Yield the words that are to be judged, and any word or phrase that is `wanted`."""
     initials = {name[:1] for name in wanted}
     at = 0
@@ -104,7 +104,7 @@ def select(words: list[Word], wanted: Collection[str]) -> Iterator[Word]:
         at += length or 1
 
 
-def as_word(text: str) -> Word:
+def as_word(text: str) -> TokenGroup:
     """Read a text that stands alone, a candidate or a label, as one word, whatever it is."""
     word = _join(split_words(locate(text)))
     return word._replace(
@@ -112,14 +112,14 @@ def as_word(text: str) -> Word:
     )
 
 
-def _join(words: Sequence[Word]) -> Word:
-    return Word(
+def _join(words: Sequence[TokenGroup]) -> TokenGroup:
+    return TokenGroup(
         [span for word in words for span in word.spans],
         [part for word in words for part in word.parts],
     )
 
 
-def _longest_wanted(words: list[Word], wanted: Collection[str]) -> int:
+def _longest_wanted(words: list[TokenGroup], wanted: Collection[str]) -> int:
     for length in range(len(words), 0, -1):
         if any(name in wanted for name in _join(words[:length]).names):
             return length

@@ -72,7 +72,10 @@ class Session:
         """Return the language of the next text. `guess` is asked only while that is in doubt."""
         if self.lang and (self.lang_is_named or len(self.sample) >= _SURE_SAMPLE):
             return self.lang
-        return guess(f"{self.sample} {text}"[:_SAMPLE].strip()) if text.strip() else self.lang
+        if not text.strip():
+            return self.lang
+        waiting = [word.said.word for word in self.backlog.words[: self.backlog.count_final()]]
+        return guess(" ".join([self.sample, *waiting, text[:_SAMPLE]])[:_SAMPLE].strip())
 
     def note(self, text: str) -> None:
         """Count a committed text as evidence of the language."""

@@ -90,6 +90,8 @@ class Encoder:
             return at_last_pieces
 
         spans = list(_windows(at, first))
+        if len(spans) == 1:  # as in nearly every live update
+            return answer(spans[0])[first - spans[0].start :]
         sums, weights = np.zeros((len(words), 8)), np.zeros((len(words), 1))
         with ThreadPoolExecutor(_THREADS) as pool:
             answers = (pool.map if len(spans) > _THREADS else map)(answer, spans)

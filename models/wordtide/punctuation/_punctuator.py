@@ -129,7 +129,7 @@ class Punctuator(Stateful):
     @classmethod
     def from_state(cls, state: State) -> Self:
         """Rebuild a model from the result of `to_state`, with copies of its arrays."""
-        state = cls._upgraded(state)
+        state = cls.upgraded(state)
         model = cls(**state["settings"])
         model._clusters = Table.from_state(state["clusters"], CLUSTER)
         model._weights = Table.from_state(state["weights"], WEIGHTS)
@@ -151,7 +151,7 @@ class Punctuator(Stateful):
             self._claims = np.zeros(CLAIMS, np.uint32)
         vet(words, self._claims, source)
 
-    def _anchor(self) -> None:
+    def anchor(self) -> None:
         """Keep pages from altering the features held now, since writing is not speech."""
         records = self._weights.records
         records["history"][records["key"] != 0] = ANCHORED

@@ -36,16 +36,16 @@ def command(
     """
     import msgspec
 
-    from wordtide_stream import ingest
     from wordtide_stream.core.rejection import SkippedError
-    from wordtide_stream.formats.reading import read_pages
-    from wordtide_stream.ingest.files import prepare_all
-    from wordtide_stream.replica.state import read_models
+    from wordtide_stream.learning.state import read_models
+    from wordtide_stream.pages.documents import prepare
+    from wordtide_stream.pages.files.batches import prepare_all
+    from wordtide_stream.pages.files.reading import read_pages
 
     chooser = read_models(state, only=["ja"]).chooser
     failed = False
     pages = read_pages(files or ["-"], lang=lang, encoding=encoding, own_names=own_names)
-    for where, page in prepare_all(pages, ingest.prepare):
+    for where, page in prepare_all(pages, prepare):
         result: dict[str, Any] = {"where": where}
         if isinstance(page, SkippedError):
             result["skipped"] = str(page)

@@ -59,17 +59,18 @@ def command(
       echo '{"text": "hello how are you"}' | wordtide caption --lang en
       wordtide caption --to srt --numbers talk.json > talk.srt
     """
-    from wordtide_stream.formats.arrivals import Arrivals
+    from wordtide_stream.cli.arrivals import Arrivals
 
     arrivals = Arrivals(file)
     from wordtide.captions import Layout, Settings
-    from wordtide_stream.cli.captioning import Restorers, caption
+    from wordtide_stream.cli.captioning import caption
+    from wordtide_stream.cli.shelf import StateShelf
 
     try:
         settings = Settings(delay, silence, numbers, layout=Layout(width, lines))
     except ValueError as error:
         raise click.UsageError(f"--{error}") from error
-    restorers = Restorers(state, glossary, warn=lang is None)
+    models = StateShelf(state, marks=True)
     if lang:
-        restorers.pick(lang, "")  # while the recogniser starts
-    caption(arrivals, restorers.pick, lang, settings, to)
+        models.restorer(lang)  # it loads while the recogniser starts
+    caption(arrivals, models, lang, glossary, settings, to)

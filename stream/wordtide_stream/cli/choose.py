@@ -6,31 +6,25 @@ from typing import Any, BinaryIO
 
 import click
 
-from wordtide_stream.cli import options
 from wordtide_stream.cli.lines import (
-    encoding_options,
     harmless,
+    input_options,
     load_synonyms,
     read_lines,
     read_request,
-    topic_option,
 )
 
 _SHOWN_ALTERNATIVES = 3
 
 
 @click.command("choose", short_help="Flag the Japanese words that do not suit speech.")
-@options.input_argument
-@topic_option
+@input_options
 @click.option(
     "--json/--text",
     "as_json",
     default=None,
     help="Write JSON Lines, or the text with its stiff words marked. [default: text on a terminal]",
 )
-@options.synonyms_option
-@encoding_options
-@options.read_state_option
 def command(
     file: BinaryIO,
     topic: str | None,
@@ -51,10 +45,10 @@ def command(
     """
     import msgspec
 
+    from wordtide_stream.answers.choose import choose
     from wordtide_stream.core.messages import ChooseRequest
     from wordtide_stream.core.rejection import RejectedError
-    from wordtide_stream.replica.choose import choose
-    from wordtide_stream.replica.state import read_models
+    from wordtide_stream.learning.state import read_models
 
     thesaurus = load_synonyms(synonyms, synonyms_encoding or encoding)
     models = read_models(state, only=["ja"])

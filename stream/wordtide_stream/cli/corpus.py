@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import click
 
 from wordtide_stream.core.rejection import RejectedError, SkippedError
-from wordtide_stream.formats.reading import read_pages
-from wordtide_stream.ingest import prepare
 from wordtide_stream.log.records import Document
+from wordtide_stream.pages.documents import prepare
+from wordtide_stream.pages.files.reading import read_pages
 
 
 def read_corpus(files: Sequence[str], lang: str | None, *, dated: bool = False) -> list[Document]:

@@ -71,7 +71,7 @@ def _command(
         settings = {key: value for key, value in given.items() if value is not None}
         pages = read_corpus(files, lang, dated=True)
         corpus = casing.split(
-            [casing.Page(p.time, p.text) for p in pages if p.time is not None], periods
+            [casing.StudyPage(p.time, p.text) for p in pages if p.time is not None], periods
         )
         subject = settings.get("vocabulary") or partial(Capitalizer, **settings)
         rows = list(getattr(casing, study)(corpus, subject))

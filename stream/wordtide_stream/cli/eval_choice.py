@@ -38,7 +38,7 @@ def command(
     """
     if not find_spec("sklearn"):
         raise click.ClickException("this needs scikit-learn: pip install 'wordtide[eval]'")
-    from wordtide_stream.replica.state import read_models
+    from wordtide_stream.learning.state import read_models
     from wordtide_stream.studies import choice_labels, choice_report
     from wordtide_stream.studies.choice import Study
 

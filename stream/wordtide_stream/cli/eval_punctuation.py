@@ -24,7 +24,7 @@ def command(files: tuple[str, ...], lang: str | None, as_json: bool, state: Path
       wordtide eval punctuation --lang en transcripts/
     """
     from wordtide_stream.cli.corpus import read_corpus
-    from wordtide_stream.replica.state import read_models
+    from wordtide_stream.learning.state import read_models
     from wordtide_stream.studies import punctuation, tables
 
     if not (pages := read_corpus(files, lang)):

@@ -8,7 +8,7 @@ import click
 from wordtide_stream.cli import glossaries, options
 
 if TYPE_CHECKING:
-    from wordtide_stream.core.source_messages import SeenSpelling
+    from wordtide.casing import SeenSpelling
 
 
 @click.command("explain")
@@ -31,12 +31,13 @@ def command(
     """
     import msgspec
 
+    from wordtide_stream.answers.explain import explain
+    from wordtide_stream.answers.language import guess
     from wordtide_stream.core.source_messages import ExplainRequest
-    from wordtide_stream.replica.explain import explain
-    from wordtide_stream.replica.state import read_models
+    from wordtide_stream.learning.state import read_models
 
     given = " ".join(text)
-    lang = read_models(state, only=()).pick_language(lang, given)
+    lang = lang or guess(read_models(state, only=()).cased_pages(), given)
     models = read_models(state, only=[lang], kinds=["capitalizer"])
     glossaries.choose(models.capitalizer(lang), glossary)  # which warns of a mistyped name
     result = explain(models, ExplainRequest(given, lang, None, glossary))

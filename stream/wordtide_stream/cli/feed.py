@@ -31,22 +31,27 @@ def command(
     """
     if kafka is None:
         raise click.UsageError("Missing option '--kafka'.")
-    from wordtide_stream.formats.reading import read_pages
+    import msgspec
+
     from wordtide_stream.kafka.cluster import Cluster
     from wordtide_stream.kafka.outbox import Outbox
+    from wordtide_stream.pages.content import Download
+    from wordtide_stream.pages.files.reading import read_pages
 
     cluster, tally = Cluster(kafka), Tally()
     pages = read_pages(
         files, lang=lang, topic=topic, encoding=encoding, own_names=own_names, progress=True
     )
     with cluster.reachable(), Outbox(cluster, linger_ms=20) as outbox:
-        for page in pages:
+        for where, message in pages:
             try:
-                if isinstance(page.message, RejectedError):
-                    raise page.message
-                outbox.send("pages", page.message)
+                if isinstance(message, RejectedError):
+                    raise message
+                if isinstance(message, Download):  # JSON has its bytes in base64
+                    message = msgspec.json.encode(message.fields | {"body": message.body})
+                outbox.send("pages", message)
             except RejectedError as error:
-                tally.refuse(page.where, error)
+                tally.refuse(where, error)
             else:
                 tally.use()
         outbox.flush()

@@ -29,7 +29,7 @@ glossary_option = click.option(
 
 def choose(capitalizer: "Capitalizer", name: str | None) -> "Capitalizer":
     """Return the model with a glossary on top, and keep a mistyped name from passing unseen."""
-    from wordtide_stream.replica.routing import untaught
+    from wordtide_stream.answers.language import untaught
 
     if warning := untaught(capitalizer, name):
         click.echo(warning, err=True)

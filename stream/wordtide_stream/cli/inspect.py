@@ -20,7 +20,7 @@ def command(state: Path) -> None:
     Example:
       wordtide inspect --state ./state
     """
-    from wordtide_stream.replica.state import read_models
+    from wordtide_stream.learning.state import read_models
     from wordtide_stream.store.snapshots import Snapshots
 
     models = read_models(state)

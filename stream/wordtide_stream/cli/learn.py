@@ -39,13 +39,13 @@ def command(
       wordtide learn news.jsonl.gz
       wordtide learn --lang ja --topic health reports/
     """
-    from wordtide_stream import ingest
-    from wordtide_stream.formats.reading import read_pages
-    from wordtide_stream.ingest.files import prepare_all
-    from wordtide_stream.replica.settings import from_options
-    from wordtide_stream.replica.state import catch_up, open_for_writing, require_local
+    from wordtide_stream.learning.settings import from_options
+    from wordtide_stream.learning.state import catch_up, open_for_writing, require_local
+    from wordtide_stream.learning.watch import main
+    from wordtide_stream.pages.documents import prepare
+    from wordtide_stream.pages.files.batches import prepare_all
+    from wordtide_stream.pages.files.reading import read_pages
     from wordtide_stream.store.folder import is_new
-    from wordtide_stream.watch import main
 
     tally, words = Tally(), Counter[str]()
     if is_new(state) and not options.is_named("state"):
@@ -57,7 +57,7 @@ def command(
         pages = read_pages(
             files, lang=lang, topic=topic, encoding=encoding, own_names=own_names, progress=True
         )
-        for where, page in prepare_all(pages, partial(ingest.prepare, only=languages)):
+        for where, page in prepare_all(pages, partial(prepare, only=languages)):
             if isinstance(page, RejectedError):
                 tally.refuse(where, page)
                 continue

@@ -11,8 +11,8 @@ from wordtide_stream.cli import options
 from wordtide_stream.kafka.settings import KafkaSettings
 
 if TYPE_CHECKING:
+    from wordtide_stream.learning.models import Models
     from wordtide_stream.log.records import Record
-    from wordtide_stream.replica.models import Models
 
 
 def send(kafka: KafkaSettings, messages: Iterable[bytes]) -> None:
@@ -27,9 +27,9 @@ def send(kafka: KafkaSettings, messages: Iterable[bytes]) -> None:
 
 
 def append(state: Path, models: "Models", lessons: Iterable["Record"]) -> None:
+    from wordtide_stream.learning.state import follow
     from wordtide_stream.log import records
     from wordtide_stream.log.sqlite import SqliteLog
-    from wordtide_stream.replica.state import follow
     from wordtide_stream.store.folder import LOCAL_LOG, is_new
 
     state.mkdir(parents=True, exist_ok=True)

@@ -21,11 +21,10 @@ _Request = TypeVar("_Request", "ChooseRequest", "RewriteRequest")
 _JSON = re.compile(r'\s*\{\s*["}]')
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
-topic_option = click.option(
-    "--topic", help="Topic of the requests that name none. Guessed if not given."
-)
-
-encoding_options = options.combined(
+input_options = options.combined(
+    options.input_argument,
+    click.option("--topic", help="Topic of the requests that name none. Guessed if not given."),
+    options.synonyms_option,
     click.option(
         "--encoding",
         default="UTF-8",
@@ -37,12 +36,13 @@ encoding_options = options.combined(
         callback=options.check_encoding,
         help="Encoding of the --synonyms file, if not that of the input.",
     ),
+    options.read_state_option,
 )
 
 
 def read_lines(file: BinaryIO, encoding: str) -> Iterator[tuple[int, str]]:
     """Yield each line, without its ending, and its number."""
-    from wordtide_stream.formats.entries import bounded_lines
+    from wordtide_stream.pages.files.entries import bounded_lines
 
     # Bytes that do not decode are kept as surrogates, so that their line can be named.
     text = io.TextIOWrapper(file, encoding, errors="surrogateescape")

@@ -129,7 +129,7 @@ def check_encoding(_ctx: click.Context, _param: click.Parameter, name: str | Non
 def _own_names(_ctx: click.Context, _param: click.Parameter, pairs: tuple[str, ...]) -> object:
     if not pairs:
         return {}
-    from wordtide_stream.formats.fields import NAMES
+    from wordtide_stream.pages.fields import NAMES
 
     named = {}
     for pair in pairs:

@@ -40,8 +40,8 @@ def command(
       wordtide rebuild --without spam.example
       wordtide rebuild --without https://news.example/story --kafka 127.0.0.1:9092
     """
-    from wordtide_stream.replica import rebuild
-    from wordtide_stream.replica.state import open_for_writing
+    from wordtide_stream.learning import rebuild
+    from wordtide_stream.learning.state import open_for_writing
     from wordtide_stream.store.folder import Retention
     from wordtide_stream.store.history import History
 

@@ -6,20 +6,17 @@ from typing import Any, BinaryIO
 
 import click
 
-from wordtide_stream.cli import options
 from wordtide_stream.cli.lines import (
-    encoding_options,
     harmless,
+    input_options,
     load_synonyms,
     read_lines,
     read_request,
-    topic_option,
 )
 
 
 @click.command("rewrite", short_help="Reword written Japanese so that it can be spoken.")
-@options.input_argument
-@topic_option
+@input_options
 @click.option("--polite", is_flag=True, help="End sentences in です or ます.")
 @click.option(
     "--json/--text",
@@ -28,9 +25,6 @@ from wordtide_stream.cli.lines import (
     help="Write JSON Lines with every edit, or only a rewritten line for each line. "
     "[default: the text with its edits marked on a terminal, else JSON]",
 )
-@options.synonyms_option
-@encoding_options
-@options.read_state_option
 def command(
     file: BinaryIO,
     topic: str | None,
@@ -52,10 +46,10 @@ def command(
     """
     import msgspec
 
+    from wordtide_stream.answers.rewrite import rewrite
     from wordtide_stream.core.messages import RewriteRequest
     from wordtide_stream.core.rejection import RejectedError
-    from wordtide_stream.replica.rewrite import rewrite
-    from wordtide_stream.replica.state import read_models
+    from wordtide_stream.learning.state import read_models
 
     pairs = load_synonyms(synonyms, synonyms_encoding or encoding)
     models = read_models(state, only=["ja"])

@@ -118,8 +118,8 @@ def command(
       wordtide serve --kafka 127.0.0.1:9092 --languages en,ja
     """
     stopping = stop_on_signal()
-    from wordtide_stream.replica.learner import LearnerOptions
-    from wordtide_stream.replica.settings import from_options
+    from wordtide_stream.learning.learner import LearnerOptions
+    from wordtide_stream.learning.settings import from_options
     from wordtide_stream.service import ServiceSettings, running
     from wordtide_stream.web.guard import is_loopback
 

@@ -12,8 +12,8 @@ from wordtide_stream.kafka.settings import KafkaSettings
 if TYPE_CHECKING:
     from wordtide_stream.core.messages import Standing
     from wordtide_stream.core.source_messages import SourcesResult
+    from wordtide_stream.learning.models import Models
     from wordtide_stream.log.records import SourceStanding
-    from wordtide_stream.replica.models import Models
 
 _STANDINGS: dict[str, "Standing"] = {"block": "blocked", "trust": "trusted", "reset": "normal"}
 
@@ -55,11 +55,11 @@ def command(
         raise click.UsageError(f"name the source to {action}")
     import msgspec
 
+    from wordtide_stream.answers.explain import list_sources
     from wordtide_stream.core.messages import Feedback
     from wordtide_stream.core.source_messages import SourcesRequest
-    from wordtide_stream.ingest import feedback
-    from wordtide_stream.replica.explain import list_sources
-    from wordtide_stream.replica.state import read_models
+    from wordtide_stream.learning.state import read_models
+    from wordtide_stream.pages import feedback
 
     if action is None:
         result = list_sources(read_models(state), SourcesRequest(limit, order))
@@ -80,7 +80,7 @@ def command(
 
 def _remark(models: "Models", lesson: "SourceStanding") -> str:
     """Say what a standing leaves undone, and catch a name that is not quite the one meant."""
-    from wordtide_stream.trust.naming import host_of, source_of
+    from wordtide_stream.pages.naming import host_of, source_of
 
     if lesson.standing == "normal":
         return ""
@@ -98,7 +98,7 @@ def _remark(models: "Models", lesson: "SourceStanding") -> str:
 
 
 def _append(state: Path, models: "Models", standings: list["SourceStanding"]) -> None:
-    from wordtide_stream.replica.state import require_local
+    from wordtide_stream.learning.state import require_local
 
     require_local(models, instead="`wordtide sources --kafka`")
     for standing in standings:  # a rehearsal on our own copy, so that a refusal shows here

@@ -17,9 +17,9 @@ from wordtide_stream.kafka.settings import KafkaSettings
 
 if TYPE_CHECKING:
     from wordtide import Capitalizer
-    from wordtide_stream.formats.glossary import Entry
+    from wordtide_stream.cli.glossary_files import GlossaryRow
+    from wordtide_stream.learning.models import Models
     from wordtide_stream.log.records import Spelling
-    from wordtide_stream.replica.models import Models
 
 _TABLES = (".csv", ".tsv")
 _DOCUMENTS = (".xlsx", ".xls", ".ods", ".numbers", ".docx", ".pdf", ".json")
@@ -78,16 +78,16 @@ def command(
         raise click.UsageError("a spelling is empty")
     if heard_as and (len(spellings) > 1 or _is_file(spellings[0])):
         raise click.UsageError("--heard-as goes with one spelling: put a phrase in quotes")
-    from wordtide_stream.formats.glossary import Entry
-    from wordtide_stream.replica.state import read_models
+    from wordtide_stream.cli.glossary_files import GlossaryRow
+    from wordtide_stream.learning.state import read_models
 
-    entries: list[Entry] = []
+    entries: list[GlossaryRow] = []
     for given in spellings:
         if _is_file(given):  # removing a file's entries removes them whole
             read = _read(given, encoding, lang)
             entries += [entry._replace(heard_as=()) if remove else entry for entry in read]
         else:
-            entries.append(Entry(0, given, heard_as))
+            entries.append(GlossaryRow(0, given, heard_as))
     messages = [_message(entry, lang, glossary, remove) for entry in entries]
     lessons = list(map(_lesson, entries, messages))
     models = read_models(state, only=[lang], kinds=["capitalizer"])
@@ -115,8 +115,8 @@ def _is_file(given: str) -> bool:
     return exists and (suffix == ".txt" or "/" in given)
 
 
-def _read(name: str, encoding: str, lang: str) -> list["Entry"]:
-    from wordtide_stream.formats import glossary
+def _read(name: str, encoding: str, lang: str) -> list["GlossaryRow"]:
+    from wordtide_stream.cli import glossary_files as glossary
 
     with click.open_file(name, "rb") as file:
         text = "".join(Text(cast(BufferedReader, file), encoding).pieces())
@@ -133,7 +133,7 @@ def _read(name: str, encoding: str, lang: str) -> list["Entry"]:
     return own
 
 
-def _message(entry: "Entry", lang: str, glossary: str | None, remove: bool) -> bytes:
+def _message(entry: "GlossaryRow", lang: str, glossary: str | None, remove: bool) -> bytes:
     import msgspec
 
     from wordtide_stream.core.messages import Feedback
@@ -143,10 +143,10 @@ def _message(entry: "Entry", lang: str, glossary: str | None, remove: bool) -> b
     return msgspec.json.encode(feedback)
 
 
-def _lesson(entry: "Entry", message: bytes) -> "Spelling":
+def _lesson(entry: "GlossaryRow", message: bytes) -> "Spelling":
     """Check a message as the service will, so that a mistake shows here."""
     from wordtide_stream.core.rejection import RejectedError
-    from wordtide_stream.ingest import feedback
+    from wordtide_stream.pages import feedback
 
     try:
         return cast("Spelling", feedback.prepare(message))
@@ -166,7 +166,7 @@ def _list(capitalizer: "Capitalizer", table: bool) -> None:
 
 
 def _append(state: Path, models: "Models", lessons: list["Spelling"]) -> None:
-    from wordtide_stream.replica.state import require_local
+    from wordtide_stream.learning.state import require_local
 
     require_local(models, instead="`wordtide teach --kafka`")
     for lesson in dict.fromkeys(lessons):  # a rehearsal, so that a refusal shows here

@@ -9,12 +9,11 @@ from itertools import chain
 
 import click
 
-from wordtide_stream.formats import sniffing, subtitles
+from wordtide_stream import subtitles
+from wordtide_stream.pages import sniffing
 
 _READ_BYTES = 1 << 17
 _OPENING_CHARACTERS = 1 << 16
-_MARKED = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")  # the longer marks first
-_MARK_STARTS = b"\x00\xfe\xff"
 
 
 def refuse_by_name(head: bytes) -> None:
@@ -26,15 +25,11 @@ def refuse_by_name(head: bytes) -> None:
 
 
 class Text:
-    """A file in an encoding, unless a byte order mark names another. The mark is part of it."""
+    """A file in an encoding. A byte order mark is part of its text, and so is written again."""
 
     def __init__(self, file: BufferedReader, encoding: str) -> None:
         blocks = iter(partial(file.read1, _READ_BYTES), b"")
-        head = next(blocks, b"")
-        while 0 < len(head) < 4 and head[0] in _MARK_STARTS and (more := next(blocks, b"")):
-            head += more
-        marked = (name for name in _MARKED if head.startswith("\ufeff".encode(name)))
-        self.encoding = next(marked, encoding)
+        self.encoding, head = encoding, next(blocks, b"")
         self._head = head[: sniffing.HEAD]
         self._rest = self._decoded(chain([head], blocks if head else ()))
         self.opening = self._read_opening()

@@ -1,23 +1,15 @@
 """`wordtide truecase`: restores the case, and if asked the marks, of plain text or subtitles."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
 from io import BufferedReader
+from itertools import chain, starmap
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from wordtide_stream.cli import glossaries, options
+from wordtide_stream import subtitles
+from wordtide_stream.cli import glossaries, markup, options
 from wordtide_stream.cli.texts import Text
-from wordtide_stream.formats import markup, subtitles
-
-if TYPE_CHECKING:
-    from wordtide import Capitalizer
-    from wordtide.punctuation import Restorer
-    from wordtide_stream.replica.models import Models
-
-_SAMPLE_CHARACTERS = 2000  # after which the language is settled
 
 
 @click.command("truecase")
@@ -36,7 +28,7 @@ _SAMPLE_CHARACTERS = 2000  # after which the language is settled
     default="utf-8",
     show_default=True,
     callback=options.check_encoding,
-    help="Encoding of the input, and so of the output, unless a byte order mark names one.",
+    help="Encoding of the input, and so of the output.",
 )
 @options.read_state_option
 def command(
@@ -69,9 +61,7 @@ def command(
     timed = subtitles.is_subtitles(text.opening)
     if not timed:
         _refuse_markup(text.opening, name)
-    editor = _Editor(
-        state, lang, glossary, punctuate=punctuate, encoder=encoder, keep_capitals=keep_capitals
-    )
+    editor = _Editor(state, lang, glossary, punctuate or encoder, keep_capitals)
     if timed or name.lower().endswith(subtitles.SUFFIXES):
         whole = "".join(text.pieces())
         speech = subtitles.read(whole)
@@ -80,11 +70,14 @@ def command(
                 f"{name} has no timed cues in {text.encoding}: name its encoding with --encoding, "
                 "or send plain text on standard input"
             )
-        text.write([editor.restore_cues(speech)])
+        if punctuate:
+            text.write([editor.punctuate_cues(speech)])
+        else:
+            text.write([speech.rewritten(editor.case([speech.text]))])
     elif punctuate:
         text.write(editor.punctuate_lines(text.pieces()))
     else:
-        text.write(map(editor.case_lines, text.whole_lines()))
+        text.write(editor.case(lines.splitlines(keepends=True)) for lines in text.whole_lines())
 
 
 def _refuse_markup(opening: str, file_name: str) -> None:
@@ -101,80 +94,58 @@ def _refuse_markup(opening: str, file_name: str) -> None:
 
 
 class _Editor:
-    """Finds the models for the input. A live one may open with "no", so the guess stays open."""
+    """Cases the input with the models of its language, which is guessed as on any feed."""
 
     def __init__(
-        self,
-        state: Path,
-        lang: str | None,
-        glossary: str | None,
-        *,
-        punctuate: bool,
-        encoder: bool,
-        keep_capitals: bool,
+        self, state: Path, lang: str | None, glossary: str | None, marks: bool, keep_capitals: bool
     ) -> None:
-        from wordtide_stream.replica.state import read_models
+        from wordtide_stream.answers.feed import OpenFeed
+        from wordtide_stream.cli.shelf import StateShelf
 
-        self._state, self._glossary = state, glossary
-        self._punctuate, self._encoder, self._keep = punctuate, encoder, keep_capitals
-        self._known = read_models(state, only=())
-        self._models = cache(self._load)
-        self._guessing = lang is None
-        self._lang = lang
-        self._sample = ""
-        self._warned = False
+        self._models, self._feed = StateShelf(state, marks=marks), OpenFeed()
+        self._lang, self._glossary, self._marks, self._keep = lang, glossary, marks, keep_capitals
 
-    def case_lines(self, text: str) -> str:
-        lines = self._hear(text).splitlines(keepends=True)
-        return "".join(self._case(lines))
+    def case(self, texts: list[str]) -> str:
+        if not (lang := self._hear("".join(texts))):
+            return "".join(texts)
+        if self._marks:  # they are loaded for the encoder's sake
+            restorer = self._models.restorer(lang, self._glossary)
+            return "".join(restorer.recase(text, keep_capitals=self._keep) for text in texts)
+        model = self._models.capitalizer(lang).with_glossary(self._glossary)
+        return "".join(model.predict_many(texts, keep_capitals=self._keep))
 
     def punctuate_lines(self, texts: Iterable[str]) -> Iterator[str]:
         """Yield each line as it is done, and a long one in parts."""
-        pieces = (piece for text in texts for piece in self._hear(text).splitlines(keepends=True))
-        for first in pieces:
-            yield from self._restorer().stream(_line(first, pieces), keep_capitals=self._keep)
 
-    def restore_cues(self, speech: subtitles.Speech) -> str:
-        said = self._hear(speech.text)
-        if not self._punctuate:
-            return speech.rewritten(self._case([said])[0])
+        def lines(text: str) -> list[str]:
+            self._hear(text)
+            return text.splitlines(keepends=True)
+
+        for first in (pieces := chain.from_iterable(map(lines, texts))):
+            if lang := self._feed.session.lang:
+                restorer = self._models.restorer(lang, self._glossary)
+                yield from restorer.stream(_line(first, pieces), keep_capitals=self._keep)
+            else:
+                yield first
+
+    def punctuate_cues(self, speech: subtitles.Transcript) -> str:
         from wordtide.punctuation import Pause
 
-        pauses = [Pause(*pause) for pause in speech.pauses]
-        restored = self._restorer().restore(said, pauses=pauses, keep_capitals=self._keep)
+        if not (lang := self._hear(speech.text)):
+            return speech.rewritten(speech.text)
+        restorer, pauses = (
+            self._models.restorer(lang, self._glossary),
+            starmap(Pause, speech.pauses),
+        )
+        restored = restorer.restore(speech.text, pauses=pauses, keep_capitals=self._keep)
         return speech.rewritten(restored.text, restored.insertions)
 
-    def _case(self, texts: list[str]) -> list[str]:
-        if not self._encoder:
-            return self._capitalizer().predict_many(texts, keep_capitals=self._keep)
-        return [self._restorer().recase(text, keep_capitals=self._keep) for text in texts]
-
-    def _capitalizer(self) -> "Capitalizer":
-        lang = self._known.pick_language(self._lang)
-        return self._models(lang).capitalizer(lang).with_glossary(self._glossary)
-
-    def _restorer(self) -> "Restorer":
-        lang = self._known.pick_language(self._lang)
-        return self._models(lang).restorer(lang, self._glossary)
-
-    def _load(self, lang: str) -> "Models":
-        from wordtide_stream.replica.state import read_models
-
-        kinds = None if self._punctuate or self._encoder else ["capitalizer"]
-        models = read_models(self._state, only=[lang], kinds=kinds)
-        glossaries.choose(models.capitalizer(lang), self._glossary)
-        return models
-
-    def _hear(self, text: str) -> str:
-        """Take the next stretch of the input as evidence of its language, and return it."""
-        if self._guessing:
-            self._sample += text[:_SAMPLE_CHARACTERS]
-            self._guessing = len(self._sample) < _SAMPLE_CHARACTERS
-            self._lang = self._known.pick_language(None, self._sample)
-            if not self._warned and (warning := self._known.foreign(self._sample, self._lang)):
-                self._warned = True
-                click.echo(warning, err=True)
-        return text
+    def _hear(self, text: str) -> str | None:
+        """Return the language, given the next stretch of input. It is None before any words."""
+        with self._feed.tuned(self._models, text, self._lang, self._glossary) as lang:
+            self._feed.session.note(text.strip())
+        self._models.warn(self._feed)
+        return lang
 
 
 def _line(piece: str, rest: Iterator[str]) -> Iterator[str]:

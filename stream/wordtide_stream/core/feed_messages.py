@@ -5,17 +5,19 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from wordtide_stream.core.messages import Id, Name
-from wordtide_stream.core.rejection import Reason
+from wordtide_stream.core.messages import Id, Name, check_size, decode
+from wordtide_stream.core.rejection import Reason, RejectedError
 
 
 class Envelope(NamedTuple):
     """What a transport knows of a message, whose body is the recogniser's own."""
 
-    feed: str | None
+    feed: str
     options: Mapping[str, str]
     wake: Callable[[str], object] | None = None
     """Tells the writer that a silence has committed more of the feed of this name."""
+    delivery: str | None = None
+    """What stays the same if the transport delivers the message again."""
 
 
 class FeedOptions(Struct):
@@ -44,6 +46,11 @@ class FeedWord(Struct, omit_defaults=True):
     speaker: str | int | None = None
 
 
+class FeedTurn(Struct):
+    speaker: str | int | None
+    text: str
+
+
 class FeedResult(Struct, omit_defaults=True):
     """What is new on a feed. Joined up, `committed` is the transcript."""
 
@@ -57,3 +64,14 @@ class FeedResult(Struct, omit_defaults=True):
     warning: str | None = None
     reason: Reason | None = None
     error: str | None = None
+    turns: list[FeedTurn] = []  # `provisional` divided among its speakers
+
+
+def parse(message: bytes) -> object:
+    """Return a recogniser's message as JSON or, if it is not meant as JSON, as text."""
+    check_size(len(message))
+    try:
+        text = message.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise RejectedError(Reason.MALFORMED, f"the message is not UTF-8: {error}") from None
+    return decode(message, object) if text.lstrip()[:1] in ("{", "[") else text

@@ -19,14 +19,14 @@ _Message = TypeVar("_Message")
 _decoder: Callable[[type], msgspec.json.Decoder[Any]] = cache(msgspec.json.Decoder)
 
 
-class TimedWord(Struct):
+class RequestWord(Struct):
     word: str
     start: float | None = None
     end: float | None = None
     speaker: Name | int | None = None
 
 
-_TIMED_WORDS = {"type": "array", "items": msgspec.json.schema(TimedWord)["$defs"]["TimedWord"]}
+_TIMED_WORDS = {"type": "array", "items": msgspec.json.schema(RequestWord)["$defs"]["RequestWord"]}
 
 
 class TruecaseRequest(Struct, dict=True):
@@ -46,7 +46,7 @@ class TruecaseRequest(Struct, dict=True):
 
     def __post_init__(self) -> None:
         """Beside `text`, `words` is not read: a caller may send a result back as a request."""
-        self.said: list[TimedWord] | None = None
+        self.said: list[RequestWord] | None = None
         if self.text is not UNSET:
             self.spoken = self.text
         elif not self.words:
@@ -55,7 +55,7 @@ class TruecaseRequest(Struct, dict=True):
             raise ValueError(f"`words` is over {limits.REQUEST_WORDS_BYTES:,} bytes: split it")
         else:
             try:
-                self.said = msgspec.json.decode(self.words, type=list[TimedWord])
+                self.said = msgspec.json.decode(self.words, type=list[RequestWord])
             except msgspec.DecodeError as error:
                 raise ValueError(f"in `words`: {error}") from None
             self.spoken = " ".join(filter(None, (each.word.strip() for each in self.said)))

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from wordtide.casing import ExplainedWord
 from wordtide_stream.core.messages import Id, Name, Standing
 
 
@@ -33,21 +34,6 @@ class ExplainRequest(Struct):
     lang: Name | None = None
     id: Id = None
     glossary: Name | None = None
-
-
-class SeenSpelling(Struct):
-    spelling: str
-    uses: float
-    sources: list[str]
-
-
-class ExplainedWord(Struct):
-    word: str
-    start: int
-    end: int
-    reason: Literal["taught", "sentence_start", "learned", "guessed"]
-    confidence: float
-    spellings: list[SeenSpelling]
 
 
 class ExplainResult(Struct):

@@ -43,7 +43,7 @@ class Worker(threading.Thread, ABC):
     def ready(self, ready: bool) -> None:
         self._ready = ready
         if ready:
-            self.problems.clear(Cause.STARTING, Cause.FAILING)
+            self.problems.clear(Cause.STARTING, Cause.COMPILING, Cause.FAILING)
 
     @property
     def failing(self) -> bool:

@@ -7,11 +7,12 @@ from typing import Any
 
 import click
 
-from wordtide_stream import demo, ingest
+from wordtide_stream import demo
+from wordtide_stream.answers import caption, choose, truecase
+from wordtide_stream.answers.answerer import Answerer
 from wordtide_stream.core.feed_messages import Envelope
 from wordtide_stream.core.messages import ChooseRequest, TruecaseRequest
-from wordtide_stream.replica import caption, choose, truecase
-from wordtide_stream.replica.answerer import Answerer
+from wordtide_stream.pages.documents import prepare
 from wordtide_stream.service import Service
 
 _UTTERANCES = (  # as a recogniser gives them
@@ -41,7 +42,7 @@ def tour(service: Service) -> Iterator[str]:
 
     pages = demo.PAGES.read_bytes().splitlines()
     turn = demo.TURNING_POINT.timestamp()
-    earlier = sum((ingest.prepare(page).time or 0) < turn for page in pages)
+    earlier = sum((prepare(page).time or 0) < turn for page in pages)
     before, after = stream(pages[:earlier]), stream(pages[earlier:])
 
     counts = Counter(json.loads(page)["lang"] for page in pages)

@@ -1,17 +1,20 @@
 """Caption feeds on Kafka: a message's key names its feed, and its headers hold the options."""
 
 import queue
+import re
 from contextlib import suppress
 from functools import cached_property
 
 import msgspec
 from kafka.consumer.fetcher import ConsumerRecord
 
+from wordtide_stream.answers import caption
 from wordtide_stream.core.feed_messages import Envelope
 from wordtide_stream.core.rejection import Reason, RejectedError, contained
 from wordtide_stream.kafka.outbox import Outbox
 from wordtide_stream.kafka.responder import Responder
-from wordtide_stream.replica import caption
+
+_OPTION = re.compile(r"(?!trace|baggage)[a-z]+")
 
 
 class CaptionResponder(Responder):
@@ -22,7 +25,7 @@ class CaptionResponder(Responder):
         return queue.SimpleQueue()
 
     def _respond(self, message: ConsumerRecord, outbox: Outbox) -> None:
-        endpoint, answerer, feed, id = self._endpoint, self._answerer, None, None
+        endpoint, answerer, feed, id = self._endpoint, self._answerer, "", None
         try:
             with contained():
                 envelope = self._envelope(message)
@@ -40,7 +43,7 @@ class CaptionResponder(Responder):
 
     def _send_unasked(self, outbox: Outbox, *, last: bool) -> None:
         if last:
-            self._answerer.on_air.close_all()
+            self._answerer.feeds.close_all()
         while not self._woken.empty():
             if result := caption.collect(self._answerer, feed := self._woken.get()):
                 outbox.send(self._endpoint.results, msgspec.json.encode(result), feed.encode())
@@ -50,6 +53,7 @@ class CaptionResponder(Responder):
             feed = (message.key or b"").decode()
         except UnicodeDecodeError:
             raise RejectedError(Reason.MALFORMED, "the key, a feed's name, is not UTF-8") from None
-        # Other programs' headers may hold any bytes.
-        options = {name: (value or b"").decode(errors="replace") for name, value in message.headers}
-        return Envelope(feed, options, self._woken.put)
+        # Other programs add headers too, which may hold any bytes. Ours are single plain words.
+        ours = (each for each in message.headers if _OPTION.fullmatch(each[0]))
+        options = {name: (value or b"").decode(errors="backslashreplace") for name, value in ours}
+        return Envelope(feed, options, self._woken.put, f"{message.partition}:{message.offset}")

@@ -20,7 +20,7 @@ from wordtide_stream.kafka.connecting import LoginError, UnreachableError, conne
 from wordtide_stream.kafka.credentials import Credentials
 from wordtide_stream.kafka.iam import Keys
 from wordtide_stream.kafka.mending import Provider, broker_version
-from wordtide_stream.kafka.oauth import Tokens
+from wordtide_stream.kafka.oauth import OAuthTokens
 from wordtide_stream.kafka.settings import KafkaSettings
 from wordtide_stream.kafka.topics import TOPIC_BYTES, TOPICS, Topic, with_crawlers
 
@@ -226,7 +226,7 @@ class Cluster:
 
 def _expiring_credentials(settings: KafkaSettings) -> Credentials[Any] | None:
     if settings.oauth:
-        return Tokens(settings.oauth, settings.security.get("ssl_cafile"))
+        return OAuthTokens(settings.oauth, settings.security.get("ssl_cafile"))
     if settings.security.get("sasl_mechanism") == "AWS_MSK_IAM":
         return Keys(settings.servers)
     return None

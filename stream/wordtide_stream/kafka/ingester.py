@@ -14,12 +14,12 @@ from wordtide_stream.core.metrics import Metrics
 from wordtide_stream.core.precedence import BulkWork
 from wordtide_stream.core.rejection import RejectedError, SkippedError
 from wordtide_stream.core.workers import Worker, within
-from wordtide_stream.ingest import Outcome, Preparer
 from wordtide_stream.kafka.cluster import DELIVERY_SECONDS, Cluster
 from wordtide_stream.kafka.member import Member, offsets_after
 from wordtide_stream.kafka.outbox import Outbox, origin_of
 from wordtide_stream.kafka.topics import kind_of, with_crawlers
 from wordtide_stream.log import records
+from wordtide_stream.pages.pool import Preparer
 
 _Prepared: TypeAlias = list[tuple[ConsumerRecord, bytes | RejectedError]]
 
@@ -98,7 +98,9 @@ class Ingester(Worker):
                 prepared += zip(messages, map(self._encode, messages, outcomes), strict=True)
         return prepared
 
-    def _encode(self, message: ConsumerRecord, outcome: Outcome) -> bytes | RejectedError:
+    def _encode(
+        self, message: ConsumerRecord, outcome: records.Record | RejectedError
+    ) -> bytes | RejectedError:
         self._bulk.give_way()
         if isinstance(outcome, RejectedError):
             return outcome

@@ -139,14 +139,9 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
             self.consumer.seek(partition, start)
             if start:
                 _logger.warning(
-                    "%s has no offset for partition %d of %s, which has dropped its first %d "
-                    "messages. The rest are read, even if they have been before",
-                    *(
-                        self.consumer.config["group_id"],
-                        partition.partition,
-                        partition.topic,
-                        start,
-                    ),
+                    f"{self.consumer.config['group_id']} has no offset for partition "
+                    f"{partition.partition} of {partition.topic}, which has dropped its first "
+                    f"{start} messages. The rest are read, even if they have been before"
                 )
         self.joined = True
 

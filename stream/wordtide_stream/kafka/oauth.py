@@ -38,7 +38,7 @@ class _Denial(msgspec.Struct):
     error_description: str | None = None
 
 
-class Tokens:
+class OAuthTokens:
     """Implements `Credentials`. If renewing a token fails, the old one serves until it expires."""
 
     def __init__(self, client: OAuthClient, ca_file: str | None) -> None:

@@ -7,6 +7,8 @@ from contextlib import suppress
 import msgspec
 from kafka.consumer.fetcher import ConsumerRecord
 
+from wordtide_stream.answers.answerer import Answerer
+from wordtide_stream.answers.endpoints import Endpoint
 from wordtide_stream.core.metrics import Metrics
 from wordtide_stream.core.precedence import answering
 from wordtide_stream.core.rejection import RejectedError, contained
@@ -14,8 +16,6 @@ from wordtide_stream.core.workers import Worker
 from wordtide_stream.kafka.cluster import Cluster
 from wordtide_stream.kafka.member import Member, Offsets
 from wordtide_stream.kafka.outbox import Outbox
-from wordtide_stream.replica.answerer import Answerer
-from wordtide_stream.replica.endpoints import Endpoint
 
 _BATCH_MESSAGES = 100
 _COMMIT_SECONDS = 0.5

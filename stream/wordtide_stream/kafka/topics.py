@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from wordtide import WordtideError
+from wordtide_stream.answers.endpoints import INPUTS, ON_KAFKA
 from wordtide_stream.core import limits
 from wordtide_stream.kafka.settings import KafkaSettings
-from wordtide_stream.replica.endpoints import INPUTS, ON_KAFKA
 
 SHARED_OUT = ("pages", *(topic for each in ON_KAFKA for topic in (each.requests, each.results)))
 TOPICS = (*SHARED_OUT, "log", "feedback", "drift", "rejected")

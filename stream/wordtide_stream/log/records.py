@@ -13,6 +13,7 @@ from wordtide import StateError
 from wordtide.japanese import Analysis
 from wordtide_stream.core import messages
 from wordtide_stream.core.languages import JAPANESE
+from wordtide_stream.core.rejection import RejectedError
 
 VERSION = 3
 """What this release writes in every record, and the newest that it reads."""
@@ -54,7 +55,7 @@ class Spelling(_Record, frozen=True, tag="spelling"):
     heard_as: tuple[str, ...] = ()
 
 
-class Label(_Record, frozen=True, tag="label"):
+class WordLabel(_Record, frozen=True, tag="label"):
     """Whether a Japanese word suits speech, on one topic or on all. `remove` forgets the label."""
 
     word: str
@@ -97,7 +98,7 @@ class Starters(_Record, frozen=True, tag="starters"):
     digests: dict[str, str]  # of the starters, by language. Any other language starts blank
 
 
-Record: TypeAlias = Starters | Document | Spelling | Label | Pair | SourceStanding
+Record: TypeAlias = Starters | Document | Spelling | WordLabel | Pair | SourceStanding
 
 
 class _Envelope(Struct):
@@ -118,7 +119,11 @@ def encode(record: Record) -> bytes:
 
 
 def version_of(encoded: bytes) -> int:
-    return messages.decode(encoded, _Envelope).version
+    """Return the version in a record's field, or 0 for an entry that is no record."""
+    try:
+        return messages.decode(encoded, _Envelope).version
+    except RejectedError:
+        return 0
 
 
 def decode(encoded: bytes) -> Record:

@@ -13,7 +13,7 @@ STARTERS_OF_1 = {
     "capitalizer": {"de": "63d71bbc02333134", "en": "10bc9bdabadcd2fe", "pt": "34e734b6fc4ad96e"},
     "chooser": {"ja": "e27fd046ba933b96"},
 }
-"""The digests of the starters that shipped with format 1, and with version 1 of the log."""
+"""The digests of the starters that shipped with format 1, which stored its copies of them."""
 
 
 def read_parts(archive: Archive) -> Parts:

@@ -22,15 +22,15 @@ _TEST_PART = 9
 _WORD = re.compile(r"[^\W\d_]+")
 
 
-class Page(NamedTuple):
+class StudyPage(NamedTuple):
     time: float
     text: str
 
 
 @dataclass(frozen=True)
 class Period:
-    train: list[Page]
-    test: list[Page]
+    train: list[StudyPage]
+    test: list[StudyPage]
 
     @property
     def name(self) -> str:
@@ -38,7 +38,7 @@ class Period:
         return f"{first:%Y-%m-%d}/{last:%Y-%m-%d}"
 
 
-def split(pages: Iterable[Page], periods: int) -> list[Period]:
+def split(pages: Iterable[StudyPage], periods: int) -> list[Period]:
     """Put pages in order of time and cut them into periods."""
     ordered = sorted(pages, key=lambda page: page.time)
     if len(ordered) < 2 * periods:
@@ -55,7 +55,7 @@ def split(pages: Iterable[Page], periods: int) -> list[Period]:
     return result
 
 
-def _cut(pages: list[Page], share: float, least: int, spare: int) -> int:
+def _cut(pages: list[StudyPage], share: float, least: int, spare: int) -> int:
     """Return how many pages hold a share of the words, taking `least` and leaving `spare`."""
     totals = list(accumulate(page.text.count(" ") + 1 for page in pages))
     end = sum(total <= share * totals[-1] for total in totals)
@@ -95,7 +95,7 @@ def direction(periods: Sequence[Period], new_model: NewModel) -> Iterator[Row]:
     """Figure 3: the same pages learned oldest first and newest first."""
     forward = [period.train for period in periods]
     # Mirrored times let the backward model age as the forward one does.
-    backward = [[Page(-time, text) for time, text in pages[::-1]] for pages in forward[::-1]]
+    backward = [[StudyPage(-time, text) for time, text in pages[::-1]] for pages in forward[::-1]]
     for order, course in ("forward", forward), ("backward", backward):
         model = new_model()
         for learned, pages in enumerate(course, 1):
@@ -125,11 +125,11 @@ def capacity(periods: Sequence[Period], new_model: NewModel) -> Iterator[Row]:
         yield {"capacity": model.capacity, "events": model.size, **_rates(score)}
 
 
-def _learn(model: Capitalizer, pages: Iterable[Page]) -> CaseScore:
+def _learn(model: Capitalizer, pages: Iterable[StudyPage]) -> CaseScore:
     return sum((model.learn_one(page.text, page.time) for page in pages), CaseScore())
 
 
-def _score(model: Capitalizer, pages: Iterable[Page]) -> CaseScore:
+def _score(model: Capitalizer, pages: Iterable[StudyPage]) -> CaseScore:
     return sum((model.score_one(page.text) for page in pages), CaseScore())
 
 
@@ -137,7 +137,7 @@ def _rates(score: CaseScore) -> Row:
     return {"precision": score.precision, "recall": score.recall, "ser": score.ser}
 
 
-def _count_words(pages: Iterable[Page]) -> Counter[str]:
+def _count_words(pages: Iterable[StudyPage]) -> Counter[str]:
     counts: Counter[str] = Counter()
     for page in pages:
         counts.update(_WORD.findall(page.text.lower()))

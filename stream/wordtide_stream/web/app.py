@@ -6,6 +6,7 @@ from functools import partial
 from typing import NoReturn
 
 import anyio
+import msgspec
 from prometheus_client.exposition import choose_encoder
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -14,17 +15,17 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
+from wordtide_stream.answers.answerer import Answerer
+from wordtide_stream.answers.endpoints import ENDPOINTS, INPUTS, Endpoint
+from wordtide_stream.answers.explain import explain, list_sources
+from wordtide_stream.answers.feeds import Feeds
 from wordtide_stream.core import messages
 from wordtide_stream.core.metrics import Metrics
 from wordtide_stream.core.rejection import Reason, RejectedError, UnavailableError, contained
-from wordtide_stream.core.source_messages import ExplainRequest
-from wordtide_stream.replica.answerer import Answerer
-from wordtide_stream.replica.endpoints import ENDPOINTS, INPUTS, Endpoint
-from wordtide_stream.replica.explain import explain
-from wordtide_stream.replica.feeds import Feeds
-from wordtide_stream.replica.writer import LogWriter
-from wordtide_stream.watch import Watch
-from wordtide_stream.web import dashboard, openapi, sources
+from wordtide_stream.core.source_messages import ExplainRequest, SourcesRequest
+from wordtide_stream.learning.watch import Watch
+from wordtide_stream.learning.writer import LogWriter
+from wordtide_stream.web import dashboard, openapi
 from wordtide_stream.web.exchange import ask, body_of, json_response, refusal
 from wordtide_stream.web.feeds import FeedRoutes
 from wordtide_stream.web.guard import Access, Guard, ReadOnlyError, Tokens
@@ -58,7 +59,7 @@ def build_app(
         routes += [
             *(_post(each.name, partial(_ask, each, answerer_for)) for each in ENDPOINTS),
             _post("explain", partial(_explain, answerer)),
-            sources.route(answerer.models),
+            Route("/v1/sources", partial(_sources, answerer)),
             *FeedRoutes(answerer).routes(),
         ]
     failures = (HTTPException, RejectedError, ReadOnlyError, UnavailableError, ClientDisconnect)
@@ -89,6 +90,11 @@ def _status_routes(metrics: Metrics) -> list[Route]:
     ]
 
 
+class _NoFeeds(Feeds):
+    def use(self, name: str, *, captions: bool) -> NoReturn:
+        raise ReadOnlyError
+
+
 def _answerers(answerer: Answerer) -> Callable[[Request], Answerer]:
     """Return a function that picks a request's answerer, by what the request may change.
 
@@ -96,11 +102,8 @@ def _answerers(answerer: Answerer) -> Callable[[Request], Answerer]:
     answerer has an empty table of feeds that refuses to open one.
     """
 
-    def refuse(_feed: str) -> NoReturn:
-        raise ReadOnlyError
-
     unmeasured = replace(answerer, watch=Watch(answerer.models, {}), metrics=Metrics(list))
-    read_only = replace(unmeasured, feeds=Feeds(refuse))
+    read_only = replace(unmeasured, feeds=_NoFeeds())
 
     def pick(request: Request) -> Answerer:
         if request.auth < Access.FULL:
@@ -123,6 +126,14 @@ def _ask(
 def _explain(answerer: Answerer, _: Request, body: bytes) -> object:
     with contained():
         return explain(answerer.models, messages.decode(body, ExplainRequest), answerer.lang)
+
+
+def _sources(answerer: Answerer, request: Request) -> Response:
+    try:
+        asked = msgspec.convert(dict(request.query_params), SourcesRequest, strict=False)
+    except msgspec.ValidationError as error:
+        raise RejectedError(Reason.MALFORMED, str(error)) from error
+    return json_response(list_sources(answerer.models, asked))
 
 
 def _post(name: str, handle: Callable[[Request, bytes], object], status: int = 200) -> Route:

@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from wordtide_stream.watch import Watch
+from wordtide_stream.learning.watch import Watch
 
 _STATIC = Path(__file__).with_name("static")
 _MEDIA_TYPES = {

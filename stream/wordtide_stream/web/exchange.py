@@ -10,10 +10,10 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
+from wordtide_stream.answers.answerer import Answerer
+from wordtide_stream.answers.endpoints import Endpoint
 from wordtide_stream.core import messages
 from wordtide_stream.core.rejection import RejectedError, contained
-from wordtide_stream.replica.answerer import Answerer
-from wordtide_stream.replica.endpoints import Endpoint
 
 
 async def body_of(request: Request) -> bytes:

@@ -15,12 +15,12 @@ from starlette.types import Receive, Scope, Send
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from wordtide.captions import WEBVTT_HEADER
-from wordtide_stream.core import limits
+from wordtide_stream.answers import caption
+from wordtide_stream.answers.answerer import Answerer
+from wordtide_stream.answers.endpoints import CAPTION
+from wordtide_stream.core import languages, limits
 from wordtide_stream.core.feed_messages import Envelope, FeedResult
 from wordtide_stream.core.rejection import Reason, RejectedError
-from wordtide_stream.replica import caption
-from wordtide_stream.replica.answerer import Answerer
-from wordtide_stream.replica.endpoints import CAPTION
 from wordtide_stream.web import dashboard
 from wordtide_stream.web.events import EventStream
 from wordtide_stream.web.exchange import ask, body_of, json_response
@@ -76,7 +76,7 @@ class FeedRoutes:
         """Answer a WebSocket's message, even if it is refused."""
         id = None
 
-        def read(body: bytes) -> caption.Request:
+        def read(body: bytes) -> caption.CaptionRequest:
             nonlocal id
             request = caption.read(body, envelope)
             id = request.id
@@ -109,7 +109,7 @@ class FeedRoutes:
 
         envelope = _envelope(socket)._replace(wake=wake)
         if lang := caption.read(b"", envelope).options.lang:  # bad options fail the handshake
-            await self._run(self._answerer.models.restorer, lang)
+            await self._run(self._answerer.models.restorer, languages.normalize(lang))
         with self._websockets.take():
             await socket.accept()
             async with anyio.create_task_group() as tasks:
@@ -120,7 +120,7 @@ class FeedRoutes:
                 tasks.cancel_scope.cancel()
 
     async def _events(self, request: Request) -> Callable[[Scope, Receive, Send], Awaitable[None]]:
-        joined = partial(self._answerer.on_air.audience.joined, request.path_params["feed"])
+        joined = partial(self._answerer.feeds.audience.joined, request.path_params["feed"])
 
         async def respond(scope: Scope, receive: Receive, send: Send) -> None:
             stream = EventStream()
@@ -130,13 +130,17 @@ class FeedRoutes:
         return respond
 
     def _track(self, request: Request) -> Response:
-        feed = self._answerer.on_air.feeds.get(request.path_params["feed"])
-        track = feed.track() if feed else WEBVTT_HEADER  # a player may come before the speech
+        track = WEBVTT_HEADER.encode()  # a player may come before the speech
+        feed = self._answerer.feeds.get(request.path_params["feed"], captions=True)
+        if feed and feed.outlet:
+            with feed.lock:
+                track = feed.outlet.track()
         return Response(track, 200, {"X-Content-Type-Options": "nosniff"}, "text/vtt")
 
     def _list(self, _: Request) -> Response:
-        return json_response({"feeds": self._answerer.on_air.describe()})
+        return json_response({"feeds": self._answerer.feeds.describe()})
 
 
 def _envelope(connection: HTTPConnection) -> Envelope:
-    return Envelope(connection.path_params["feed"], connection.query_params)
+    options = {name: value for name, value in connection.query_params.items() if name != "token"}
+    return Envelope(connection.path_params["feed"], options)

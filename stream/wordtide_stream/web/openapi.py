@@ -6,10 +6,10 @@ from typing import Any
 
 import msgspec
 
+from wordtide_stream.answers.endpoints import CAPTION, ENDPOINTS, INPUTS
 from wordtide_stream.core.feed_messages import FeedOptions, FeedResult
 from wordtide_stream.core.messages import Receipt
 from wordtide_stream.core.source_messages import ExplainRequest, ExplainResult
-from wordtide_stream.replica.endpoints import CAPTION, ENDPOINTS, INPUTS
 from wordtide_stream.web.guard import Access, needs
 
 _POSTS: dict[str, tuple[str, type, tuple[type, ...]]] = {

@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,13 +10,14 @@ import pytest
 
 from harness import PATIENCE
 from wordtide.punctuation import _encoder
+from wordtide_stream.answers import caption, truecase
+from wordtide_stream.answers.answerer import Answerer
 from wordtide_stream.core import limits
 from wordtide_stream.core.feed_messages import Envelope
+from wordtide_stream.core.messages import TruecaseRequest
 from wordtide_stream.core.metrics import Metrics
-from wordtide_stream.replica import caption
-from wordtide_stream.replica.answerer import Answerer
-from wordtide_stream.replica.models import Models
-from wordtide_stream.watch import Watch
+from wordtide_stream.learning.models import Models
+from wordtide_stream.learning.watch import Watch
 
 
 @pytest.fixture(scope="module")
@@ -48,8 +50,8 @@ def test_other_feeds_go_on_while_an_encoder_loads(answerer, monkeypatch):
         english = pool.submit(send, answerer, "london", "en", text="thank you")
         assert loading.wait(PATIENCE)
         send(answerer, "lisbon", "pt", text="obrigado")
-        answerer.on_air.close_silent(float("inf"))
-        assert [feed["latest"] for feed in answerer.on_air.describe()] == ["Obrigado."]
+        answerer.feeds.sweep(time.monotonic() + 60)
+        assert [feed["latest"] for feed in answerer.feeds.describe()] == ["Obrigado.", ""]
         assert not english.done()
         may_finish.set()
     assert english.result().provisional == "Thank you"
@@ -60,7 +62,7 @@ def test_when_memory_runs_out_the_idlest_feed_is_closed_and_its_readers_get_its_
 ):
     monkeypatch.setattr(limits, "FEEDS_BYTES", 2**19)
     said, events = "boa noite a todos e muito obrigado " * 20, []
-    with answerer.on_air.audience.joined("first", events.append):
+    with answerer.feeds.audience.joined("first", events.append):
         send(answerer, "first", "pt", text="obrigado")
         send(answerer, "warm", "pt", text=said)
         tracemalloc.start()
@@ -69,5 +71,42 @@ def test_when_memory_runs_out_the_idlest_feed_is_closed_and_its_readers_get_its_
         held, _ = tracemalloc.get_traced_memory()
         tracemalloc.stop()
     assert held < limits.FEEDS_BYTES
-    assert [bool(answerer.on_air.feeds.get(name)) for name in ("first", "29")] == [False, True]
+    assert [bool(answerer.feeds.get(name, captions=True)) for name in ("first", "29")] == [
+        False,
+        True,
+    ]
     assert json.loads(events[-1])["committed"] == "Obrigado."
+
+
+def test_a_guessed_language_outlasts_words_that_look_like_another(answerer):
+    heard = ["hello and welcome", "die hard is a film", "de la soul de la hoya en vogue"]
+    assert [send(answerer, "films", "", text=text).lang for text in heard] == ["en"] * 3
+    for text in heard:
+        request = TruecaseRequest(text, feed="films")
+        assert truecase.answer(answerer, request).lang == "en"
+    heard = ["no", "não sei o que vamos fazer amanhã de manhã"]
+    assert [send(answerer, "late", "", text=text).lang for text in heard] == ["en", "pt"]
+
+
+def test_a_message_that_a_transport_delivers_again_shows_once(answerer):
+    def deliver(delivery):
+        envelope = Envelope("again", {"lang": "en"}, delivery=delivery)
+        return caption.answer(answerer, caption.read(b'{"text": "no"}', envelope)).provisional
+
+    assert [len(deliver(each).split()) for each in ("0:1", "0:1", "0:2")] == [1, 1, 2]
+
+
+def test_a_truecase_final_that_comes_again_gets_the_same_answer(answerer):
+    def ask(id):
+        return truecase.answer(answerer, TruecaseRequest("we left", "en", id, "twice")).text
+
+    assert [ask(1), ask(1), ask(2), ask(2)] == ["We left", "We left", "we left", "we left"]
+
+
+def test_an_option_that_does_not_exist_is_named(answerer):
+    def warning(**options):
+        request = caption.read(b'{"text": "no"}', Envelope("typo", options))
+        return caption.answer(answerer, request).warning
+
+    assert warning(lang="en", profanty="mask").startswith("There is no option profanty, only: lang")
+    assert warning(lang="en", width="32") is None

@@ -34,7 +34,9 @@ def clock(monkeypatch):
 
 @pytest.fixture
 def tokens(endpoint, certificate):
-    return oauth.Tokens(OAuthClient(endpoint.url, endpoint.id, endpoint.secret), str(certificate))
+    return oauth.OAuthTokens(
+        OAuthClient(endpoint.url, endpoint.id, endpoint.secret), str(certificate)
+    )
 
 
 def test_threads_share_a_token_until_three_quarters_of_its_life(endpoint, tokens, clock):
@@ -82,7 +84,7 @@ def test_an_answer_without_a_token_is_neither_followed_nor_shown(endpoint, token
 
 
 def test_a_wrong_secret_is_final_and_is_not_repeated(endpoint, certificate):
-    tokens = oauth.Tokens(OAuthClient(endpoint.url, endpoint.id, "hunter2"), str(certificate))
+    tokens = oauth.OAuthTokens(OAuthClient(endpoint.url, endpoint.id, "hunter2"), str(certificate))
     with pytest.raises(WordtideError, match=r"\(invalid_client: no \*\*\*\)") as caught:
         tokens.current()
     assert caught.type is WordtideError
@@ -90,7 +92,7 @@ def test_a_wrong_secret_is_final_and_is_not_repeated(endpoint, certificate):
 
 def test_the_secret_goes_to_no_endpoint_that_is_not_trusted(endpoint):
     with pytest.raises(UnavailableError, match="certificate"):
-        oauth.Tokens(OAuthClient(endpoint.url, endpoint.id, endpoint.secret), None).current()
+        oauth.OAuthTokens(OAuthClient(endpoint.url, endpoint.id, endpoint.secret), None).current()
     assert endpoint.asked == 0
 
 
@@ -99,7 +101,7 @@ def test_an_endpoint_that_is_silent_is_given_up_on(monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         url = f"http://127.0.0.1:{silent.getsockname()[1]}/token?key=s3cret"
         with pytest.raises(UnavailableError, match=r"cannot reach .*/token \(timed out"):
-            oauth.Tokens(OAuthClient(url, "me", "s3cret"), None).current()
+            oauth.OAuthTokens(OAuthClient(url, "me", "s3cret"), None).current()
 
 
 @pytest.mark.parametrize(

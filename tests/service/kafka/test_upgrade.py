@@ -1,6 +1,7 @@
 """A cluster that a release ran goes on under today's code, and no replica skips a later record."""
 
 import json
+import shutil
 import zipfile
 
 import pytest
@@ -47,9 +48,15 @@ def test_the_releases_log_and_snapshots_go_on_beside_a_new_replica(topics, tmp_p
     for answer in answers["captions"] + answers["choices"]:
         answer["model"] = len(records)
 
+    flags = *topics.flags, "--role", "replica", *released.SETTINGS
+    if release == 1:  # whose starters are not shipped, so a new replica needs a snapshot
+        with Server(new, *flags) as refused:
+            assert refused.process.wait(PATIENCE) == 1
+            assert "Copy a snapshot" in refused.log
+        shutil.copy(max(old.glob("snapshot-*.zip")), new)
     with (
         Server(old, *topics.flags, "--partitions", 1) as upgraded,
-        Server(new, *topics.flags, "--role", "replica", *released.SETTINGS) as added,
+        Server(new, *flags) as added,
     ):
         for server in upgraded, added:
             server.wait_until_ready().wait_for_metric(POSITION, len(records))
@@ -57,7 +64,8 @@ def test_the_releases_log_and_snapshots_go_on_beside_a_new_replica(topics, tmp_p
         assert upgraded.metric("wordtide_pages_learned_total") == 9  # the snapshot had the rest
 
         topics.send("pages", *corpus.about("ZorVex"))
-        for server, pages in (upgraded, 9), (added, sum('"document"' in r for r in records)):
+        replayed = 9 if release == 1 else sum('"document"' in r for r in records)
+        for server, pages in (upgraded, 9), (added, replayed):
             server.wait_for_metric("wordtide_pages_learned_total", pages + 5)
             _, result = server.post("truecase", {"lang": "en", "text": "we met zorvex and itide"})
             assert result["text"] == "We met ZorVex and iTide"
@@ -79,7 +87,9 @@ def test_the_releases_log_and_snapshots_go_on_beside_a_new_replica(topics, tmp_p
     ids=["type", "version"],
 )
 def test_a_replica_stops_at_a_record_of_a_later_release(topics, tmp_path, later, named):
-    before, after = ({"type": "spelling", "lang": "en", "spelling": s} for s in ("aB", "cD"))
+    before, after = (
+        {"type": "spelling", "version": 3, "lang": "en", "spelling": s} for s in ("aB", "cD")
+    )
     write_log(topics, [before, later, after])
     for _ in range(2):  # a restart gets no further
         with Server(tmp_path / "state", *topics.flags, "--role", "replica", "--blank") as server:

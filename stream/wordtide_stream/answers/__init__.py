@@ -1,0 +1,1 @@
+"""The table of endpoints, their handlers, and the open feeds."""

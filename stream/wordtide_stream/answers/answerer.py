@@ -1,0 +1,21 @@
+"""What a running replica answers requests from, whether they came by Kafka or by HTTP."""
+
+from dataclasses import dataclass, field
+
+from wordtide.japanese import Synonyms
+from wordtide_stream.answers.feeds import Feeds
+from wordtide_stream.core.metrics import Metrics
+from wordtide_stream.learning.models import Models
+from wordtide_stream.learning.watch import Watch
+
+
+@dataclass(frozen=True)
+class Answerer:
+    """Every endpoint's handler gets this. Any thread may use it."""
+
+    models: Models
+    watch: Watch
+    metrics: Metrics
+    lang: str | None = None  # the language of the requests that name none
+    synonyms: Synonyms | None = None
+    feeds: Feeds = field(default_factory=Feeds)

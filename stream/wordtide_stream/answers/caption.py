@@ -1,0 +1,101 @@
+"""Answers a recogniser's message with what is new in its feed's captions."""
+
+import time
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import msgspec
+
+from wordtide.captions import Settings, Update
+from wordtide_stream.answers.answerer import Answerer
+from wordtide_stream.answers.feed import OpenFeed, check_options, spoken
+from wordtide_stream.answers.outlet import as_result
+from wordtide_stream.core import limits
+from wordtide_stream.core.feed_messages import Envelope, FeedOptions, FeedResult, parse
+from wordtide_stream.core.messages import Id, check_length
+from wordtide_stream.core.rejection import Reason, RejectedError
+
+_IN_MESSAGE = ("lang", "glossary", "numbers")  # the options that a message itself may carry
+_OPTIONS = FeedOptions.__struct_fields__
+
+
+class CaptionRequest(NamedTuple):
+    envelope: Envelope
+    options: FeedOptions
+    message: object
+    id: Id
+
+
+def read(body: bytes, envelope: Envelope) -> CaptionRequest:
+    feed = envelope.feed
+    if not feed or len(feed) > limits.NAME_CHARACTERS or "/" in feed:
+        raise RejectedError(
+            Reason.MALFORMED,
+            f"a feed needs a name of up to {limits.NAME_CHARACTERS} characters with no slash, "
+            "which on Kafka is the message's key",
+        )
+    message = parse(body)
+    own = message if isinstance(message, dict) else {}
+    given = {name: own[name] for name in _IN_MESSAGE if name in own}
+    if "tokens" in own:  # sherpa-onnx's "lang" is a guess, such as "<|en|>" or ""
+        given.pop("lang", None)
+    given |= {name: value for name, value in envelope.options.items() if value}
+    try:
+        options = msgspec.convert(given, FeedOptions, strict=False)
+        check_options(options.lang, options.glossary)
+        _settings(Settings(), options)
+        return CaptionRequest(envelope, options, message, msgspec.convert(own.get("id"), Id))
+    except (ValueError, msgspec.ValidationError) as error:
+        raise RejectedError(Reason.MALFORMED, str(error)) from error
+
+
+def answer(answerer: Answerer, request: CaptionRequest) -> FeedResult:
+    models, envelope, options = answerer.models, request.envelope, request.options
+    with answerer.feeds.use(envelope.feed, captions=True) as feed:
+        results = feed.read(request.message)
+        check_length(text := spoken(results))
+        if request.id is None and all(w.start is None for each in results for w in each.words):
+            results = [each._replace(id=envelope.delivery) for each in results]
+        with feed.tuned(models, text, options.lang, options.glossary, answerer.lang):
+            update = feed.hear(models, results, _settings(feed.settings, options), time.monotonic())
+        assert feed.outlet
+        feed.outlet.wake = envelope.wake
+        feed.outlet.publish(update)
+        result = _result(answerer, feed, update, request.id)
+    if unknown := [name for name in envelope.options if name not in _OPTIONS]:
+        ignored = f"There is no option {', '.join(unknown):.200}, only: {', '.join(_OPTIONS)}."
+        result.warning = f"{ignored} {result.warning or ''}".strip()
+    return result
+
+
+def collect(answerer: Answerer, name: str) -> FeedResult | None:
+    """Return what a silence has committed since a feed's last result, if anything."""
+    if (feed := answerer.feeds.get(name, captions=True)) and feed.outlet:
+        with feed.lock:
+            if feed.outlet.owed != Update():
+                return _result(answerer, feed, feed.outlet.shown, None)
+    return None
+
+
+def unanswered(answerer: Answerer, name: str, error: RejectedError, id: Id) -> FeedResult:
+    """Make a result that changes nothing, for a message that was refused."""
+    feed = answerer.feeds.get(name, captions=True)
+    result = as_result(feed.outlet.shown if feed and feed.outlet else Update())
+    result.id, result.reason, result.error = id, error.reason, error.detail
+    return result
+
+
+def _result(answerer: Answerer, feed: OpenFeed, update: Update, id: Id) -> FeedResult:
+    assert feed.outlet
+    result, feed.outlet.owed = as_result(feed.outlet.owed + update), Update()
+    result.id, result.lang, result.model = id, feed.session.lang, answerer.models.position
+    result.warning = feed.warning(answerer.models)
+    return result
+
+
+def _settings(settings: Settings, options: FeedOptions) -> Settings:
+    def given(*names: str) -> dict[str, Any]:
+        return {name: value for name in names if (value := getattr(options, name)) is not None}
+
+    layout = replace(settings.layout, **given("width", "lines"))
+    return replace(settings, layout=layout, **given("numbers", "delay", "silence"))

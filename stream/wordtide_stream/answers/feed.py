@@ -1,0 +1,183 @@
+"""An open feed: a session, its options and the models that they pick.
+
+Every route, every topic and both commands go through this class.
+"""
+
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from copy import copy
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from wordtide.captions import Captioner, MessageError, Reader, Result, Settings, Update
+from wordtide.casing import Capitalizer, Caption
+from wordtide.live import Session
+from wordtide.names import glossary_name
+from wordtide.punctuation import Restored, Restorer, Word
+from wordtide_stream.answers import language
+from wordtide_stream.answers.outlet import Outlet
+from wordtide_stream.core import languages
+from wordtide_stream.core.messages import TruecaseRequest
+from wordtide_stream.core.rejection import Reason, RejectedError
+
+# These are upper bounds on the memory of a feed with no text in it, and on that of a held text.
+_TEXT_FEED_BYTES, _CAPTION_FEED_BYTES = 12_000, 80_000
+_WORD_BYTES, _CHARACTER_BYTES = 200, 8
+
+
+class Shelf(Protocol):
+    """Where a feed gets its models: from a replica, or from a state that a command reads."""
+
+    def cased_pages(self) -> Mapping[str, int]: ...
+    def capitalizer(self, lang: str) -> Capitalizer: ...
+    def restorer(self, lang: str, glossary: str | None = None) -> Restorer: ...
+
+
+@dataclass(eq=False)
+class OpenFeed:
+    """A feed keeps each option until it is given another. Hold `lock` to use one from a table."""
+
+    outlet: Outlet | None = None
+    """Where its captions go. A feed of truecase requests has none."""
+    session: Session = field(default_factory=Session)
+    glossary: str | None = None
+    settings: Settings = field(default_factory=Settings)
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    _reader: Reader = field(default_factory=Reader)
+    _captioner: Captioner | None = None  # it is made once the language is known
+    _foreign: str | None = None  # a warning that the language seems to have no model
+    _last_final: tuple[object, Session] | None = None  # its id and text, and the session before it
+    _partial_bytes: int = 0
+
+    @property
+    def size(self) -> int:
+        """The most bytes that it may take."""
+        if not self.outlet:
+            return _TEXT_FEED_BYTES + 2 * self._partial_bytes
+        shown = self.outlet.size + 2 * _weight(self.outlet.shown.provisional)
+        return _CAPTION_FEED_BYTES + self._partial_bytes + shown
+
+    @property
+    def due(self) -> float | None:
+        """When a silence should commit its last words, if any wait."""
+        return self._captioner.due if self._captioner else None
+
+    @contextmanager
+    def tuned(
+        self,
+        models: Shelf,
+        text: str,
+        lang: str | None,
+        glossary: str | None,
+        default: str | None = None,
+    ) -> Iterator[str | None]:
+        """Take up a message's options, and give the language of its text if there is one yet.
+
+        `default` is the language of a feed that names none. If the block refuses the message, the
+        feed keeps the options that it had.
+        """
+        session = self.session
+        before = session.lang, session.lang_is_named, self.glossary, self._foreign
+
+        def guess(sample: str) -> str:
+            guessed = language.guess(pages := models.cased_pages(), sample, session.lang)
+            self._foreign = language.foreign(pages, sample, guessed)
+            return guessed
+
+        try:
+            check_options(lang, glossary)
+            if lang := lang or (None if session.lang_is_named else default):
+                session.lang, session.lang_is_named = languages.normalize(lang), True
+            heard = None if session.lang_is_named else languages.normalize_hint(self._reader.lang)
+            if lang or heard:
+                self._foreign = None
+            session.lang = heard or session.language_for(text, guess)
+            self.glossary = glossary or self.glossary
+            yield session.lang
+        except RejectedError:
+            session.lang, session.lang_is_named, self.glossary, self._foreign = before
+            raise
+
+    def warning(self, models: Shelf) -> str | None:
+        """Say if the language seems to have no model, or if the glossary is empty."""
+        if self._foreign or not (self.glossary and self.session.lang):
+            return self._foreign
+        return language.untaught(models.capitalizer(self.session.lang), self.glossary)
+
+    def truecase(
+        self, models: Shelf, request: TruecaseRequest, default: str | None
+    ) -> Caption | Restored:
+        """Answer a request with its own text, cased and if it asks punctuated."""
+        text, keep, final = request.spoken, request.keep_capitals, request.final or request.close
+        if self._last_final and self._last_final[0] == (request.id, text):  # it has come again
+            self.session = copy(self._last_final[1])
+        repeatable = final and request.feed is not None and request.id is not None
+        before = ((request.id, text), copy(self.session)) if repeatable else None
+        with self.tuned(models, text, request.lang, request.glossary, default) as lang:
+            lang = self.session.lang = lang or language.guess(models.cased_pages(), text)
+            done: Caption | Restored
+            if request.punctuate:
+                restorer = models.restorer(lang, self.glossary)
+                words = [Word(w.word, w.start, w.end, w.speaker) for w in request.said or ()]
+                if request.feed is None and request.final:  # it is a whole text, so it ends
+                    return restorer.restore(words or text, keep_capitals=keep)
+                done = restorer.update(
+                    self.session, words or text, final=final, end=request.close, keep_capitals=keep
+                )
+            else:
+                model = models.capitalizer(lang).with_glossary(self.glossary)
+                done = model.caption(text, feed=self.session, final=final, keep_capitals=keep)
+        self._last_final = before or (None if final else self._last_final)
+        self._partial_bytes = len(text) * bool(before) if final else _weight(text)
+        return done
+
+    def read(self, message: object) -> list[Result]:
+        """Read a recogniser's message."""
+        try:
+            return self._reader.read(message)
+        except MessageError as error:
+            raise RejectedError(Reason.MALFORMED, str(error)) from error
+
+    def hear(
+        self, models: Shelf, results: Sequence[Result], settings: Settings, now: float
+    ) -> Update:
+        """Caption some results with the latest models. Call this while the feed is `tuned`."""
+        if self.session.lang:
+            restorer = models.restorer(self.session.lang, self.glossary)
+            try:
+                self._captioner = self._captioner or Captioner(restorer, settings, self.session)
+                self._captioner.use(restorer, settings)
+            except ValueError as error:
+                raise RejectedError(Reason.NO_MODEL, str(error)) from error
+        self.settings = settings
+        if results:
+            self._partial_bytes = 0 if results[-1].final else _weight(spoken(results[-1:]))
+        return self._captioner.hear(results, now) if self._captioner else Update()
+
+    def close(self) -> Update:
+        """Commit the last words, and send them to the outlet. The feed can go on afterwards."""
+        if not self._captioner or self.due is None:
+            return Update()
+        update = self._captioner.close()
+        if self.outlet:
+            self.outlet.publish_unasked(update)
+        return update
+
+
+def check_options(lang: str | None, glossary: str | None) -> None:
+    try:
+        glossary_name(glossary)
+        if lang:
+            languages.normalize(lang)
+    except ValueError as error:
+        raise RejectedError(Reason.MALFORMED, str(error)) from error
+
+
+def spoken(results: Sequence[Result]) -> str:
+    return " ".join(word.word for result in results for word in result.words)
+
+
+def _weight(text: str) -> int:
+    """Return the most bytes that a feed may take to hold a text, word by word."""
+    return _WORD_BYTES * max(text.count(" ") + 1, len(text) // 8) + _CHARACTER_BYTES * len(text)

@@ -1,1 +1,0 @@
-"""Files, read as the messages that a crawler would have sent for their pages."""

@@ -1,0 +1,170 @@
+"""The table of the kinds of model. Learning, storage, settings and figures all follow from it."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import wordtide
+from wordtide import starter
+from wordtide_stream.core import limits
+from wordtide_stream.core.languages import JAPANESE
+from wordtide_stream.learning.shares import Shares
+from wordtide_stream.learning.watch import Figures, Model
+from wordtide_stream.learning.watch.casing import CasingFigures
+from wordtide_stream.learning.watch.japanese import ChoiceFigures
+from wordtide_stream.learning.watch.marks import MarkFigures
+from wordtide_stream.log.records import Document, Pair, Record, Spelling, WordLabel
+from wordtide_stream.pages.naming import is_claimed
+
+if TYPE_CHECKING:
+    from wordtide import Capitalizer, LexicalChooser, Punctuator
+
+
+@dataclass(frozen=True)
+class ModelKind:
+    name: str
+    """What snapshots and settings call it."""
+
+    class_name: str
+    """In the library, which imports a model only when it is first used."""
+
+    suits: Callable[[str], bool]
+    """Whether a language may have one."""
+
+    learns_page: Callable[[Any, Document, Shares | None], Any]
+    """How a model learns a page, and returns its score beforehand. A stranger's page comes with the
+    model's shares, and one that is believed with None."""
+
+    learns: Mapping[type[Record], Callable[[Any, Any], None]]
+    """How a model learns each other type of record."""
+
+    starter: Callable[..., Model]
+    """Takes a language, and settings as keywords."""
+
+    figures: type[Figures]
+
+    describe: Callable[[Any], dict[str, Any]]
+    """What `wordtide inspect` says of a model."""
+
+    renew: Callable[[Any, Any], Model] | None = None
+    """Given a model that has learned no page and a newer starter, returns the starter with all
+    that the model was taught. With none, a model that has been taught is never replaced."""
+
+    withdraws: Callable[[Any, str], None] | None = None
+    """How a model takes back what only one source gave, once that is blocked."""
+
+    burst: int | None = None
+    """The most pages in a row from one stranger: few, if the latest pages count for most. A model
+    with None limits each source word by word, and is given every page."""
+
+    @property
+    def model(self) -> type[Model]:
+        model: type[Model] = getattr(wordtide, self.class_name)
+        return model
+
+    @property
+    def starters(self) -> dict[str, str]:
+        """The digest of each language's newest starter."""
+        return {lang: starter.digest(self.name, lang) for lang in starter.languages(self.name)}
+
+
+def _learn_case(model: "Capitalizer", page: Document, shares: Shares | None) -> Any:
+    verified = not is_claimed(page.source or "")
+    return model.learn_one(
+        page.text, page.time, source=page.source, trusted=shares is None, verified=verified
+    )
+
+
+def _learn_spelling(model: "Capitalizer", record: Spelling) -> None:
+    model = model.with_glossary(record.glossary)
+    if record.remove:
+        model.unteach(record.spelling, heard_as=record.heard_as)
+    else:
+        model.teach(record.spelling, heard_as=record.heard_as)
+
+
+def _keep_glossaries(old: "Capitalizer", new: "Capitalizer") -> "Capitalizer":
+    return new.from_state(new.to_state() | {"glossaries": old.to_state()["glossaries"]})
+
+
+def _learn_pair(model: "LexicalChooser", pair: Pair) -> None:
+    if pair.say is None:
+        model.unteach(pair.word, pair.topic)
+    else:
+        model.teach(pair.word, pair.say, pair.topic)
+
+
+def _describe_capitalizer(model: "Capitalizer") -> dict[str, Any]:
+    glossaries = {name: len(model.with_glossary(name).entries) for name in model.glossaries}
+    return {**_sizes(model), "taught": len(model.taught), "glossaries": glossaries}
+
+
+def _learn_label(model: "LexicalChooser", label: WordLabel) -> None:
+    if label.remove:
+        model.unlabel(label.word, label.topic)
+    else:
+        model.label(label.word, label.appropriate, label.topic)
+
+
+def _learn_japanese(model: Any, page: Document, shares: Shares | None) -> Any:
+    analysis = page.analysis
+    if shares and page.source and analysis:
+        words = shares.ration(page.source, analysis.words, analysis.style)
+        analysis = replace(analysis, words=words)
+    if page.topic_is_hint:
+        with suppress(ValueError):  # one topic too many, which is found before anything is learned
+            return model.learn_one(analysis, page.time, page.topic)
+    return model.learn_one(analysis, page.time, None if page.topic_is_hint else page.topic)
+
+
+def _learn_marks(model: "Punctuator", page: Document, shares: Shares | None) -> Any:
+    if shares is None:
+        return model.learn_one(page.text, page.time)
+    return model.learn_one(page.text[: limits.RATIONED_CHARACTERS], page.time, source=page.source)
+
+
+def _sizes(model: Model) -> dict[str, Any]:
+    return {"size": model.size, "evictions": model.evictions}
+
+
+CAPITALIZER = ModelKind(
+    name="capitalizer",
+    class_name="Capitalizer",
+    suits=lambda lang: lang != JAPANESE,
+    learns_page=_learn_case,
+    learns={Spelling: _learn_spelling},
+    starter=starter.capitalizer,
+    figures=CasingFigures,
+    describe=_describe_capitalizer,
+    renew=_keep_glossaries,
+    withdraws=lambda model, source: model.withdraw(source),
+)
+
+PUNCTUATOR = ModelKind(
+    name="punctuator",
+    class_name="Punctuator",
+    suits=CAPITALIZER.suits,
+    learns_page=_learn_marks,
+    learns={},
+    starter=starter.punctuator,
+    figures=MarkFigures,
+    describe=lambda model: {"punctuator": _sizes(model)},
+    renew=lambda _, new: new,
+    burst=5,
+)
+
+CHOOSER = ModelKind(
+    name="chooser",
+    class_name="LexicalChooser",
+    suits=lambda lang: lang == JAPANESE,
+    learns_page=_learn_japanese,
+    learns={WordLabel: _learn_label, Pair: _learn_pair},
+    starter=lambda _, **settings: starter.chooser(**settings),
+    figures=ChoiceFigures,
+    describe=lambda model: {**_sizes(model), "topics": model.topics},
+    burst=10_000,
+)
+
+KINDS = {kind.name: kind for kind in (CAPITALIZER, PUNCTUATOR, CHOOSER)}
+"""The first kind that suits a language is its main one, whose figures stand for the language."""

@@ -1,0 +1,1 @@
+"""Turns crawlers' messages and files into log records. Nothing here keeps state."""

@@ -1,0 +1,61 @@
+"""Turns a feedback message into a log record."""
+
+from wordtide.japanese import check_pair
+from wordtide.names import check_heard_as, check_spelling, glossary_name
+from wordtide_stream.core import languages, messages
+from wordtide_stream.core.messages import Feedback, Standing
+from wordtide_stream.core.rejection import Reason, RejectedError
+from wordtide_stream.log.records import Pair, SourceStanding, Spelling, WordLabel
+from wordtide_stream.pages.naming import normal_source
+
+
+def prepare(message: bytes) -> Spelling | WordLabel | Pair | SourceStanding:
+    match messages.decode(message, Feedback):
+        case Feedback(spelling=str(spelling), lang=str(lang), word=None) as feedback:
+            return _spelling(lang, spelling.strip(), feedback)
+        case Feedback(word=str(word), spelling=None) as feedback if word.strip():
+            if record := _label_or_pair(word.strip(), feedback):
+                return record
+        case Feedback(source=str(source), standing=str() as given, spelling=None, word=None):
+            return standing(source, given)
+    raise RejectedError(
+        Reason.MALFORMED,
+        "feedback needs either `lang` and `spelling`, or `word` and `appropriate` or `say`, or "
+        "`source` and `standing`",
+    )
+
+
+def standing(source: str, given: Standing) -> SourceStanding:
+    if not (name := normal_source(source)):
+        raise RejectedError(Reason.MALFORMED, "a source's name cannot be blank")
+    return SourceStanding(name, given)
+
+
+def _label_or_pair(word: str, feedback: Feedback) -> WordLabel | Pair | None:
+    topic = messages.normal_topic(feedback.topic)
+    match feedback:
+        case Feedback(appropriate=bool(appropriate), say=None):
+            return WordLabel(word, appropriate, topic, feedback.remove)
+        case Feedback(appropriate=None, remove=True):
+            return Pair(word, None, topic)
+        case Feedback(appropriate=None | False, say=str(say), remove=False):
+            try:
+                check_pair(word, say)
+            except ValueError as error:
+                raise RejectedError(Reason.MALFORMED, str(error)) from error
+            return Pair(word, say.strip(), topic)
+    return None
+
+
+def _spelling(code: str, spelling: str, feedback: Feedback) -> Spelling:
+    heard_as = [feedback.heard_as] if isinstance(feedback.heard_as, str) else feedback.heard_as
+    try:
+        lang = languages.normalize(code)
+        check_spelling(spelling)
+        check_heard_as(*heard_as or ())
+        glossary = feedback.glossary and glossary_name(feedback.glossary)
+    except ValueError as error:
+        raise RejectedError(Reason.MALFORMED, str(error)) from error
+    if not languages.has_case(lang):
+        raise RejectedError(Reason.MALFORMED, f"{lang!r} is not written with capitals")
+    return Spelling(lang, spelling, feedback.remove, glossary, tuple(heard_as or ()))

@@ -1,0 +1,1 @@
+"""Reads the pages out of files, with a reader for each format."""

@@ -1,1 +1,0 @@
-"""A replica: the models, the position in the log that they reflect, and the answers they give."""
