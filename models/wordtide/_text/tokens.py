@@ -55,7 +55,7 @@ SPELLED = (1 << 31) - 1  # the letters whose capitals a stored mixed-case spelli
 PLAIN_GAP = 1  # nothing but space
 
 _DOT, _COLON, _BANG, _QUERY, _ELLIPSIS = map(ord, ".:!?…")
-_SPACE_BIT, _SYMBOL_BIT = 1, 2  # of a gap as it is read: it ends in a space; it holds a symbol
+_SPACE_BIT, _SYMBOL_BIT = 1, 2  # a gap's flags: it ends in a space, and it holds a symbol
 _GAP_BITS = 0xFFFFFFFFFFFE  # all that a symbol may set
 _SOUND_BITS = 12  # kept of each letter in `suffix` and `ending`
 _SOUND_MASK = (1 << _SOUND_BITS) - 1
@@ -72,7 +72,7 @@ def tokenize(codes: Records, context: Records, *, lines: bool = False) -> Record
     room = len(codes) // 5 + 32
     while True:
         words = np.zeros(room, context.dtype)
-        words[:CONTEXT].view(np.uint8)[:] = context.view(np.uint8)  # or it goes field by field
+        words[:CONTEXT].view(np.uint8)[:] = context.view(np.uint8)  # NumPy is slow to copy fields
         if count := find_tokens(words, codes, alphabet(), 1 if lines else 2):
             return words[:count]
         room *= 2

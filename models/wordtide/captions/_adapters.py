@@ -22,7 +22,7 @@ from wordtide.punctuation import Word
 Message: TypeAlias = dict[str, Any]
 Results: TypeAlias = Iterator[Result]
 
-_END = Result((), final=False, end=True)  # which leaves the last partial standing
+_END = Result((), final=False, end=True)  # it leaves the last partial standing
 _ONLY = 0  # the channel of a recogniser that has one partial at a time, whoever is speaking
 _PLAIN = "word start end speaker"
 _OWN_FIELDS = {"text", "words", "final", "close", "start", "end", "speaker", "channel"}
@@ -43,7 +43,7 @@ class Memory:
     """What some recognisers expect a reader to remember."""
 
     lang: str | None = None
-    finished: dict[str, Any] = field(default_factory=dict)  # by recogniser: the last thing settled
+    finished: dict[str, Any] = field(default_factory=dict)  # each recogniser's last final
     segment: tuple[Any, list[Word]] | None = None  # sherpa-onnx's open one
     turn: int = 0  # how often whisper.cpp has said that the speaker changes
 

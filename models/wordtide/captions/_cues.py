@@ -24,7 +24,7 @@ _TURN_SIGNS = {"-", "–", "—", ">>", ">>>"}
 _SHORTEST = 5 / 6  # seconds on screen
 _LONG_PAUSE = 1.5  # no cue runs across it
 _ENOUGH = 1.5  # seconds on screen, from which a sentence need not share its cue
-_LINGER = 0.4  # after its last word
+_LINGER = 0.4  # seconds for which a cue stays after its last word
 _WINDOW = 1.6  # cues' worth of words, from which the first cue is decided
 
 # What a break costs. One between two ordinary words is the unit of the others.
@@ -193,7 +193,8 @@ class CueCutter:
         """Make cues of the waiting words. The next word starts at `following`."""
         items, layout = self._items, self.layout
         starts = [*(item.word.start for item in items), following]
-        best: list[tuple[float, list[list[int]]]] = [(0, [])]  # for so many words: cues of edges
+        # Entry n has the least cost of the first n words, and the line edges of its cues.
+        best: list[tuple[float, list[list[int]]]] = [(0, [])]
         layouts = [self._layouts(first) for first in range(len(items))]
         for stop in range(1, len(items) + 1):
             options = []
@@ -202,7 +203,7 @@ class CueCutter:
                 if stop in layouts[first] and (spoken <= layout.seconds or stop == first + 1):
                     cost, edges = layouts[first][stop]
                     cost += _CUE + 2 * items[first].cost
-                    if not (only_first and stop == len(items)):  # which more words will join
+                    if not (only_first and stop == len(items)):  # more words will join the last cue
                         cost += self._hurry(items[first:stop], starts[stop] - starts[first])
                     options.append((best[first][0] + cost, [*best[first][1], edges]))
             best.append(min(options))
@@ -214,7 +215,7 @@ class CueCutter:
         """Return the best lines of each cue that starts at a word, by where the cue stops."""
         items, width = self._items, self.layout.width
         found: dict[int, tuple[float, list[int]]] = {}
-        reached = {first: (0.0, [first], 0)}  # with the width of the last line
+        reached = {first: (0.0, [first], 0)}  # each entry ends in the width of its last line
         for _ in range(self.layout.lines):
             earlier, reached = reached, {}
             for at, (cost, edges, above) in earlier.items():

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 class Grammar(NamedTuple):
     articles: frozenset[str] = frozenset()
-    """With possessives: no line ends in one."""
+    """Articles and possessives, in which no line ends."""
     links: frozenset[str] = frozenset()
     """Conjunctions and prepositions, which start a line well and end one badly."""
     leaners: frozenset[str] = frozenset()

@@ -12,11 +12,12 @@ LOOKAHEAD = 3
 """Words after a number that may yet change it, as in "a | hundred and five"."""
 
 _MARKS = ".,;:!?"
-_PER = {"per", "por", "pour"}  # after which "cent" is no number
+_PER = {"per", "por", "pour"}  # after these, "cent" is no number
 _PERCENT = {"percent", "prozent", "procent"}
 _AFTER_A = {"hundred", "thousand"}
 _HALF_DAYS = ("am ", "pm ", "a m ", "p m ")
-_THOUSANDS = {"en": ",", "fr": ""}  # and elsewhere a dot. A space would make two words
+# Other languages use a dot. French's space would make two words.
+_THOUSANDS = {"en": ",", "fr": ""}
 
 
 class _Number(NamedTuple):

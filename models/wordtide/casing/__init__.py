@@ -6,7 +6,7 @@ from wordtide import _lazy
 from wordtide.casing._capitalizer import Capitalizer
 from wordtide.casing._context import CaseContext
 from wordtide.casing._explaining import ExplainedWord, Explanation, SeenSpelling
-from wordtide.casing._opinions import Opinion
+from wordtide.casing._opinions import CaseOpinion
 from wordtide.casing._values import Caption, CaptionWord, CaseScore
 
 if TYPE_CHECKING:
@@ -17,11 +17,11 @@ __all__ = [
     "Caption",
     "CaptionWord",
     "CaseContext",
+    "CaseOpinion",
     "CaseScore",
     "ExplainedWord",
     "Explanation",
     "Feed",
-    "Opinion",
     "SeenSpelling",
 ]
 

@@ -34,7 +34,7 @@ from wordtide.casing._keeping import (
     restore_inner_capitals,
 )
 from wordtide.casing._lexicon import ENTRY, FAINTEST_COUNT
-from wordtide.casing._opinions import Opinion, weigh_in
+from wordtide.casing._opinions import CaseOpinion, weigh_in
 from wordtide.casing._screen import screen
 from wordtide.casing._tagger import MEMORY_SIZE, STEP, tag
 from wordtide.casing._teaching import Teachable
@@ -101,7 +101,7 @@ class Capitalizer(Teachable):
         self._patterns, self._gate = np.zeros(PATTERN_SLOTS, PATTERN), new_gate()
         self._roster = Roster()
         self._starter: str | None = None  # the language of the starter that it began from
-        self._frequencies = new_frequencies()  # of its pages' words, if it has a starter
+        self._frequencies = new_frequencies()  # word counts, kept if it has a starter
         self._pages = 0
         self._learning = threading.Lock()  # held for a whole page
 
@@ -241,7 +241,7 @@ class Capitalizer(Teachable):
         *,
         final: bool = True,
         keep_capitals: bool = False,
-        opinion: Opinion | None = None,
+        opinion: CaseOpinion | None = None,
     ) -> Caption:
         """Case a text that follows a context, and change nothing.
 
@@ -373,7 +373,7 @@ class Capitalizer(Teachable):
 
     def _answer(self, words: Records, memory: Records) -> None:
         """Tag words with the starter's advice, and mend the result."""
-        learned = self._frequencies[SLOTS]  # until it has, the model is its starter
+        learned = self._frequencies[SLOTS]  # until it has learned a word, the model is its starter
         adviser = self._adviser if self._starter and learned else None
         opinions = adviser.opinions(words, memory) if adviser else np.zeros(len(words), words.dtype)
         steps = np.empty(min(len(words), _WINDOW), STEP)

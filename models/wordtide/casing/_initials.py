@@ -51,7 +51,7 @@ def _follow(word: Record, other: Record) -> None:
 
 @kernel
 def _vote(letters: Records) -> None:
-    odds = 1.0  # of capitals
+    odds = 1.0  # the odds that the letters are capitals
     for letter in letters:
         letter.initial = True
         if letter.decider == MODEL and not letter.first:

@@ -5,8 +5,8 @@ import numpy as np
 from wordtide._kernels.native import Records
 from wordtide._text.tokens import LOWER, MIXED, MODEL, PLAIN_GAP, TITLE, WRITER
 
-_EVERYDAY_SHARE = 0.2  # of a word's uses in lower case, from which it is more than a name
-_BOTH_WAYS = 0.05  # of a word's uses with a capital, from which it may be part of a title
+_EVERYDAY_SHARE = 0.2  # a word with this share of its uses in lower case is more than a name
+_BOTH_WAYS = 0.05  # a word with this share of capitals may be part of a title
 _ALWAYS = 9  # times as many uses as "Youtube" has, from which "YouTube" is the only spelling
 _OFTEN = 1.5  # uses that it needs at least
 

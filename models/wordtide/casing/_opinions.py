@@ -17,7 +17,7 @@ _OWN_WEIGHT = 0.5
 _THRICE = 0b01_01_01  # times a case, this is a history of that case three times over
 
 
-class Opinion(NamedTuple):
+class CaseOpinion(NamedTuple):
     """What another model knows about the words of a text. Each word is named by its offset."""
 
     starts: Sequence[int] = ()
@@ -28,7 +28,7 @@ class Opinion(NamedTuple):
     """The words that are sure to start a sentence."""
 
 
-def weigh_in(opinion: Opinion, words: Records, shift: int) -> None:
+def weigh_in(opinion: CaseOpinion, words: Records, shift: int) -> None:
     """Change the case of the words on which the opinion wins. Its offsets are less by `shift`."""
     votes = dict(zip(opinion.starts, opinion.votes, strict=True))
     openings = set(opinion.openings)

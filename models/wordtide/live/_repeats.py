@@ -7,9 +7,9 @@ from hashlib import blake2b
 from wordtide.live._values import Result, SpeakerLabel, key
 from wordtide.punctuation import Word
 
-_RESULTS = 400  # that are remembered, which is over a minute of partials
+_RESULTS = 400  # how many results are remembered, which is over a minute of partials
 LONGEST_RETRY = 60.0  # seconds, after which the same words are a recording that is played again
-_WORDS = 60  # that are remembered from the latest finals
+_WORDS = 60  # how many words are remembered from the latest finals
 _NEAR = 0.6  # seconds by which two timings of one word may differ
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from wordtide._kernels.native import Records
-from wordtide.casing import Capitalizer, CaseContext, Opinion
+from wordtide.casing import Capitalizer, CaseContext, CaseOpinion
 from wordtide.punctuation._encoder import HISTORY, Encoder
 from wordtide.punctuation._evidence import (
     AUDIBLE,
@@ -228,7 +228,7 @@ class Draft:
         marked, added = script.write(script.text, self._marks, self._opens)
         starts = _moved(script.starts, added)
         openings = [start for start, flag in zip(starts, self._openings, strict=False) if flag]
-        opinion = Opinion(starts[len(starts) - len(votes) :], votes, openings)
+        opinion = CaseOpinion(starts[len(starts) - len(votes) :], votes, openings)
         caption = self._experts.capitalizer.decide(
             marked, self._context.case, final=False, keep_capitals=keep_capitals, opinion=opinion
         )

@@ -20,11 +20,11 @@ HISTORY = 24  # the most words that are read before the first one to decide
 # What opens and closes a window: an edge of the text itself, or a cut.
 START, END, CUT_BEFORE, CUT_AFTER = "[CLS]", "[SEP]", "[unused0]", "[unused1]"
 WINDOW = 96  # pieces, edges included
-MOST_PIECES = 8  # of one word
+MOST_PIECES = 8  # the most pieces that are read of one word
 
 _CONTEXT = 14  # pieces before a window's first new word, beyond which more hardly help
 _SHORT_WINDOW = 24  # pieces, to which a live update's window is filled with more of those
-_THREADS = 4  # that share the windows of a long text
+_THREADS = 4  # the threads that share the windows of a long text
 _REMEMBERED = 20_000  # words whose pieces are kept
 _loaded: dict[str, "Encoder"] = {}
 _loading = {name: threading.Lock() for name in LANGUAGES.values()}
@@ -77,7 +77,7 @@ class Encoder:
         `starts` and `ends` tell whether speech begins and stops with these words.
         """
         pieces, edge = list(map(self._pieces, words)), self._tokenizer.token_to_id
-        at = np.array([0, *accumulate(map(len, pieces))])  # of each word's first piece
+        at = np.array([0, *accumulate(map(len, pieces))])  # where each word's first piece is
 
         def answer(span: range) -> Records:
             window = [

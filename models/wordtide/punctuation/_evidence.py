@@ -16,7 +16,8 @@ from wordtide.punctuation._words import PERIOD, QUESTION
 
 AUDIBLE = 0.1  # seconds of silence that show a recogniser to leave any between words
 
-_ROUNDS = 3  # of estimating how cues break. More would take the estimate's errors for habits
+# More rounds of estimating how cues break would take the estimate's errors for habits.
+_ROUNDS = 3
 _IMAGINED = 5  # gaps with each mark, that break no oftener than others: a few cues show no habit
 
 

@@ -9,7 +9,7 @@ Logits = tuple[float, float, float, float]  # for no mark, a comma, a full stop 
 
 class Mix(NamedTuple):
     online: float  # multiplies the punctuator's logits
-    encoder: float  # and the encoder's
+    encoder: float  # multiplies the encoder's logits
     bias: Logits
     threshold: float  # a comma, or a sentence's end, is made where its probability is above this
 

@@ -22,11 +22,11 @@ from wordtide.punctuation._words import AHEAD, BEHIND, scan
 from wordtide.state import State, Stateful
 
 _WINDOW = 1024  # words worked on in one turn
-_NEW_FEATURES = 8  # that a word may be expected to bring
+_NEW_FEATURES = 8  # the features that one word may be expected to bring
 _EAGER_WORDS = 500_000  # learned before sampling begins
 _GROWN = 50_000  # features, from which it can tell odd marks from ordinary ones
 _RATE = 0.08
-_THRESHOLD = 0.3  # of its own decisions as it learns, which later features depend on
+_THRESHOLD = 0.3  # the probability from which it decides on a mark while it learns
 
 
 class Punctuator(Stateful):
@@ -55,7 +55,7 @@ class Punctuator(Stateful):
         self._fader = Fader(half_life_days, self._turns)
         self._capacity, self._sample = checked_capacity(capacity), int(sample)
         self._clusters, self._weights = Table(CLUSTER), Table(WEIGHTS)
-        self._claims: Records = np.zeros(0, np.uint32)  # until a page names its source
+        self._claims: Records = np.zeros(0, np.uint32)  # it is empty until a page names its source
         self._pages = self._words = 0  # offered, and learned
         self._learning = threading.Lock()  # held for a whole page
 

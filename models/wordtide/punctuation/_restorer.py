@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from wordtide.casing import Capitalizer, Opinion
+from wordtide.casing import Capitalizer, CaseOpinion
 from wordtide.punctuation import _encoder
 from wordtide.punctuation._draft import Draft, Experts, Pinned, SpeechContext
 from wordtide.punctuation._evidence import ask_encoder, case_votes
@@ -58,7 +58,7 @@ class Restorer:
             return capitalizer.predict_one(text, keep_capitals=keep_capitals)
         script = Script(text, self.lang)
         votes = case_votes(encoder, ask_encoder(encoder, script, [], 0, ends=True))
-        opinion = Opinion(script.starts, votes)
+        opinion = CaseOpinion(script.starts, votes)
         return capitalizer.decide(text, keep_capitals=keep_capitals, opinion=opinion).text
 
     def stream(self, pieces: Iterable[str], *, keep_capitals: bool = False) -> Iterator[str]:

@@ -47,7 +47,7 @@ class Script:
         self.closed = [False] * len(self.own)  # whether no mark can go there
         self.joined = [False] * len(self.own)  # whether only the text's last mark can
         self.breaks = [False] * len(self.own)  # whether a sentence must end there
-        self.words_left = np.zeros(len(self.own), int)  # before a sentence must end: see `restrict`
+        self.words_left = np.zeros(len(self.own), int)  # words until a sentence must end
         self.asks: set[int] = set()  # the words before which the text opens a question
         self._bare: list[int] = []  # the words at which the recogniser stopped writing marks
 

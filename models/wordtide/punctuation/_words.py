@@ -31,7 +31,7 @@ WORD = np.dtype(
         ("dangling", "i1"),  # whether its line ends there, and the next one starts afresh
         # Read from the model.
         ("narrow", "i4"),  # its cluster among a few hundred, or else its ending
-        ("broad", "u1"),  # and among a few dozen
+        ("broad", "u1"),  # its cluster among a few dozen
         ("known", "i1"),
         # Given by the caller: the odds of each mark from other evidence. 0 rules one out.
         ("prior", "f4", 4),
@@ -40,11 +40,11 @@ WORD = np.dtype(
         ("marks", "f4", 4),  # the probability of each
         ("mark", "i1"),
         ("run", "i1"),  # words since the last mark, this one included
-        ("length", "i1"),  # and since the start of the sentence
+        ("length", "i1"),  # words since the start of the sentence
         ("last_mark", "i1"),
         ("opener", "i8"),  # the hash of the sentence's first word
-        ("openers", "i8"),  # and of its first two
-        ("clause", "i8"),  # and of the first two since the last mark
+        ("openers", "i8"),  # the hash of the sentence's first two words
+        ("clause", "i8"),  # the hash of the first two words since the last mark
     ],
     align=True,
 )

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from wordtide import Capitalizer
 
 _MOST_NAMED = 10  # glossaries in a warning
-_STRAY_SHARE = 0.01  # of the commonest language's pages, below which a language is only a stray
+_STRAY_SHARE = 0.01  # a language with less than this share of the commonest one's pages is a stray
 _TELLING_CHARACTERS = 24  # with fewer, any language may look like another
 
 

@@ -16,7 +16,7 @@ Deliver: TypeAlias = Callable[[bytes | None], None]
 """Hands a reader an update's JSON, or None when there will be no more. It must not wait."""
 
 _LATEST_CHARACTERS = 120
-_CUE_BYTES = 50  # that each cue of a track takes besides its text
+_CUE_BYTES = 50  # the memory that each cue of a track takes besides its text
 
 
 class Audience:

@@ -89,7 +89,7 @@ class _Framer:
     """Groups lines into messages."""
 
     def __init__(self) -> None:
-        self.depth = 0  # of the brackets that are open
+        self.depth = 0  # how many brackets are open
         self._lines: list[bytes] = []
         self._size = self._count = self._start = 0
 

@@ -39,7 +39,7 @@ def command(
     given = " ".join(text)
     lang = lang or guess(read_models(state, only=()).cased_pages(), given)
     models = read_models(state, only=[lang], kinds=["capitalizer"])
-    glossaries.choose(models.capitalizer(lang), glossary)  # which warns of a mistyped name
+    glossaries.choose(models.capitalizer(lang), glossary)  # it warns of a mistyped name
     result = explain(models, ExplainRequest(given, lang, None, glossary))
     if as_json:
         click.echo(msgspec.json.encode(result))

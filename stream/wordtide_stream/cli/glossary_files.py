@@ -19,7 +19,7 @@ _HEADER_WITHIN = 20  # lines
 _PADDING = ',;| \t\n"'
 _TITLE_LINES = 3
 _COMMENT = re.compile(r'\s*#(?:\s|$)|"?sep=')  # not #MeToo, but also Excel's `sep=;`
-_DELIMITER = re.compile(r"[,;|](?<!\d,(?=\d))")  # not that of 1,000
+_DELIMITER = re.compile(r"[,;|](?<!\d,(?=\d))")  # the comma of 1,000 is none
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _SEVERAL_CELLS = re.compile(rf"\t|{_DELIMITER.pattern}(?! )")
 _FILLED = re.compile(r'[^,;|\s"=_-]')  # unlike an empty row, or a rule under a title

@@ -19,19 +19,19 @@ LANGUAGES = 32
 """Languages in one state."""
 
 FEEDS = 10_000
-"""Live feeds open on one replica. Past this or the next limit, the idlest is closed."""
+"""Live feeds open on one replica. Past this or the next limit, one is closed."""
 
 FEEDS_BYTES = 128 * 2**20
-"""The memory that they take in all."""
+"""The memory that all the open feeds take."""
 
 FEED_IDLE_SECONDS = 600
-"""How long a silent feed is remembered."""
+"""How long a silent truecase feed is remembered."""
 
 CAPTIONS_IDLE_SECONDS = 3600
-"""Likewise for a caption feed, whose track may be fetched after the programme."""
+"""How long a silent caption feed is remembered. Its track may be fetched after the programme."""
 
 TRACK_BYTES = 2**20
-"""Of a caption feed's WebVTT, which is some ten hours of speech. Its oldest cues go first."""
+"""The size of a feed's WebVTT, which is some ten hours of speech. Its oldest cues go first."""
 
 BACKLOG_RECORDS = 100_000
 """Records not yet learned, past which HTTP takes no more pages."""
@@ -40,37 +40,37 @@ CONNECTIONS = 512
 """HTTP connections open at once."""
 
 READERS = 256
-"""Of those, streams of events."""
+"""Streams of events open at once."""
 
 WEBSOCKETS = 128
-"""And WebSockets. So a crowd of readers keeps no recogniser out, and neither keeps out a post."""
+"""WebSockets open at once. They have their own limit, so that readers keep no recogniser out."""
 
 FRAME_BYTES = 2**20
 """A message on a WebSocket. A whole recording's may be posted instead."""
 
 READER_BYTES = 2**20
-"""Of events that wait for one reader, past which it is dropped."""
+"""The size of the events that wait for one reader, past which it is dropped."""
 
 HEADER_SECONDS = 10
-"""For a client to send the headers of a request."""
+"""The time that a client has to send the headers of a request."""
 
 BODY_SECONDS = 30
-"""And then its body."""
+"""The time that it then has to send the body."""
 
 KEEP_ALIVE_SECONDS = 65
-"""Of silence between requests: longer than the minute for which proxies commonly reuse a socket."""
+"""The silence allowed between requests. Proxies commonly reuse a socket for up to a minute."""
 
 BODIES_BYTES = 128 * 2**20
 """All the bodies in hand at once."""
 
 SMALL_BODY_BYTES = 2**16
-"""Of each body, which do not count towards that, so that large pages never keep captions out."""
+"""The part of each body that does not count towards that, so large pages keep no caption out."""
 
 REMEMBERED_PAGES = 500_000
 """How many of the latest pages a repeat is recognised among."""
 
 REMEMBERED_SKETCHES = 50_000
-"""And a near-duplicate, among those that have a source."""
+"""How many of the latest pages with a source a near-duplicate is recognised among."""
 
 SOURCES = 20_000
 """Sources in the table. Past this, the one that has been silent longest is forgotten."""

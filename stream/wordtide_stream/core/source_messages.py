@@ -17,7 +17,7 @@ class SourceFigures(Struct):
     source: str
     standing: Standing
     pages: int
-    share: float  # of all the pages learned
+    share: float  # its share of all the pages learned
     disagreement: float | None  # the share of its words that the model would have cased otherwise
     over_share: int  # its pages that some model left out, since they came too thick and fast
     blocked: int  # its pages that came while it was blocked

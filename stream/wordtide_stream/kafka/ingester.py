@@ -23,7 +23,8 @@ from wordtide_stream.pages.pool import Preparer
 
 _Prepared: TypeAlias = list[tuple[ConsumerRecord, bytes | RejectedError]]
 
-_BATCH_SECONDS = 0.4  # of preparing: worth a commit, yet no page waits long for the others
+# A batch that takes this long is worth a commit, and keeps no page waiting long.
+_BATCH_SECONDS = 0.4
 _BATCH_MESSAGES = 1_000
 # A commit costs as much as dozens of pages, so while they only trickle in, let some gather.
 _GATHER_SECONDS = 0.25
@@ -60,7 +61,7 @@ class Ingester(Worker):
         }
 
     def work(self) -> None:
-        self._preparers["pages"]([])  # which starts its process before any page waits for it
+        self._preparers["pages"]([])  # this starts its process before any page waits for it
         with self._cluster.reachable(), Outbox(self._cluster, **self._transactions) as outbox:
             outbox.producer.init_transactions()
             topics = self._inputs

@@ -23,7 +23,8 @@ from wordtide_stream.kafka.settings import OAuthClient
 _logger = logging.getLogger(__name__)
 _TIMEOUT_SECONDS = 5.0
 _RETRY_SECONDS = 1.0  # after a failure, so that waiting threads do not each time out in turn
-_RENEW_AFTER = 0.75  # of a token's life; a connection authenticates again after 0.85 or more
+# A token is renewed at this share of its life. Connections log in again from 0.85.
+_RENEW_AFTER = 0.75
 _REPLY_BYTES = 2**20
 _REFUSALS = (HTTPStatus.BAD_REQUEST, HTTPStatus.UNAUTHORIZED)
 

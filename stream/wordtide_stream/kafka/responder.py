@@ -63,7 +63,7 @@ class Responder(Worker):
                 answered, sent = member.positions(), outbox.sent
                 due = time.monotonic() + _COMMIT_SECONDS
             for message in member.take(_BATCH_MESSAGES):
-                with answering():  # which the sending is a part of
+                with answering():  # sending the result is part of answering
                     self._respond(message, outbox)
             self._send_unasked(outbox, last=False)
             if not self.ready and member.joined and not self.failing:

@@ -20,7 +20,7 @@ COPIES = 3
 """How many copies a topic should have, where there are brokers for them."""
 
 _DAY_MS = 86_400_000
-_OFFSETS_DAYS = 7  # for which a stock broker remembers where a group without members had got to
+_OFFSETS_DAYS = 7  # how long a stock broker remembers the offsets of a group without members
 _FRAMING_BYTES = 256  # more than Kafka adds to a message
 _STOCK_BYTES = 2**20  # the limit that is assumed of a broker that states none
 

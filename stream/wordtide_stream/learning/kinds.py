@@ -27,7 +27,7 @@ class ModelKind:
     """What snapshots and settings call it."""
 
     class_name: str
-    """In the library, which imports a model only when it is first used."""
+    """The name of its class in the library, which imports a model only when it is first used."""
 
     suits: Callable[[str], bool]
     """Whether a language may have one."""

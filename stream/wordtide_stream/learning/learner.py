@@ -28,9 +28,9 @@ from wordtide_stream.log.records import Document, UnknownRecordError
 
 _logger = logging.getLogger(__name__)
 _FINISH_SECONDS = 15.0
-_RETRY_SECONDS = 30.0  # at most, after a snapshot has failed
+_RETRY_SECONDS = 30.0  # the longest wait before a failed snapshot is tried again
 _LOOK_SECONDS = 1.0
-_SPARE_BYTES = 2 * limits.MESSAGE_BYTES  # on the disk, beyond room for a snapshot
+_SPARE_BYTES = 2 * limits.MESSAGE_BYTES  # the free disk that is needed besides room for a snapshot
 _REMEMBERED = 1_000  # refusals that a caller may still ask about
 
 
@@ -55,7 +55,7 @@ class Learner(Worker):
     ) -> None:
         super().__init__("learner", stopping)
         self.caught_up = threading.Event()
-        self.vital = True  # until it has caught up: after that, it can answer without learning
+        self.vital = True  # once it has caught up, the replica can answer without learning
         self.problems.note(Cause.STARTING, "it is catching up with the log", blocking=True)
         self._folder = folder
         self._models = folder.models
@@ -66,7 +66,7 @@ class Learner(Worker):
         self._options = options
         self._bulk = BulkWork()
         self._progress = threading.Condition()
-        self._reached = 0  # as `position`, but only once the figures reflect it too
+        self._reached = 0  # the position that both the models and the figures reflect
         self._refusals: OrderedDict[int, RejectedError] = OrderedDict()
         self._saved = (self._models.log, self._models.position)
         self._next_save = self._next_look = 0.0
@@ -75,7 +75,7 @@ class Learner(Worker):
     def work(self) -> None:
         warm_up()
         for lang in filter(self._models.pages.get, self._models.cased_languages):
-            self._models.capitalizer(lang).caption("a caption")  # which loads its adviser
+            self._models.capitalizer(lang).caption("a caption")  # this loads its adviser
         self._watch.warm_up()
         follow(self._models, self._log, adopt=self._options.adopt_log and not self._following)
         self._following = True

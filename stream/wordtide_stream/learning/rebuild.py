@@ -26,12 +26,12 @@ _UNLOGGED = "Nothing before a `wordtide learn`, an `--adopt-log` or an upgrade c
 @dataclass(frozen=True)
 class Plan:
     bases: list[Kept]  # those that precede the pages, oldest first
-    undone: tuple[Undone, ...]  # by this rebuild and earlier ones
+    undone: tuple[Undone, ...]  # what this rebuild and earlier ones leave out
     skipped: set[int]  # the positions of all their pages
     end: int
-    pages: int  # that this rebuild leaves out
+    pages: int  # how many pages this rebuild leaves out
     too_old: int  # pages of the same sources that it cannot
-    perhaps_too_old: int  # and of the sources that a host belongs to, since hosts are not counted
+    perhaps_too_old: int  # old pages of a named host's whole source, since hosts are not counted
 
 
 @dataclass

@@ -28,7 +28,7 @@ class Shares:
 
     def __init__(self, state: State | None = None) -> None:
         state = state or {"pages": 0, "turns": [], "leads": np.zeros(0, _LEAD)}
-        self._pages: int = state["pages"]  # that the model has been given
+        self._pages: int = state["pages"]  # how many pages the model has been given
         # For each source, the longest silent first: its turns, and the page at which it had them.
         self._turns = {name: (turns, page) for name, turns, page in state["turns"]}
         self._leads: NDArray[np.void] = state["leads"]

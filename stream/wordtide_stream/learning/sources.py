@@ -24,7 +24,7 @@ class _Tally:
     over_share: int = 0
     words: int = 0
     errors: int = 0
-    host: str | None = None  # that all its pages came from or from under, or "" if there is none
+    host: str | None = None  # the domain that all its pages came from, or "" if they share none
 
 
 class PageLearner(Protocol):

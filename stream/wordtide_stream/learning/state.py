@@ -47,7 +47,7 @@ class StateFolder:
             origin = "nothing" if blank else "the starter models"
             _logger.info("%s has no snapshot, so a new state starts from %s", path, origin)
         self._saved_position = self.models.position
-        self._fallback_position = 0  # that of the older snapshot
+        self._fallback_position = 0  # the position of the older snapshot
 
     def save(self, drift: Mapping[str, State]) -> None:
         self._snapshots.write({**self.models.to_parts(), **drift}, self._history.retire)

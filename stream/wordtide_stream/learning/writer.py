@@ -13,7 +13,7 @@ from wordtide_stream.log.records import Record
 from wordtide_stream.pages.pool import Preparer
 
 _LEARNING_SECONDS = 1.0
-_DOUBT_SECONDS = 300.0  # for how long a failed write counts, if no other is tried
+_DOUBT_SECONDS = 300.0  # how long a failed write counts, if no other is tried
 
 
 class LogWriter:

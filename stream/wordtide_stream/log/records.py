@@ -40,8 +40,9 @@ class Document(_Record, frozen=True, tag="document"):
     url: str | None = None
     host: str | None = None
     source: str | None = field(default=None, name="site")  # None for the operator's own pages
-    sketch: bytes = b""  # by which its near-duplicates are known, if it has a source
-    topic_is_hint: bool = False  # to be left out, and the page still learned, if there is no room
+    sketch: bytes = b""  # it tells near-duplicates, and only pages with a source have one
+    # Whether to drop the topic, and still learn the page, if there is no room.
+    topic_is_hint: bool = False
     ignored: tuple[str, ...] = ()  # the fields of its message whose values could not be used
 
 
@@ -95,7 +96,7 @@ class Starters(_Record, frozen=True, tag="starters"):
     """From here on, a state has these starters wherever it has no such model, or one unlearned."""
 
     kind: str
-    digests: dict[str, str]  # of the starters, by language. Any other language starts blank
+    digests: dict[str, str]  # each language's starter. Any other language starts blank
 
 
 Record: TypeAlias = Starters | Document | Spelling | WordLabel | Pair | SourceStanding

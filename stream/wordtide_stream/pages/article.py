@@ -19,7 +19,7 @@ _TYPEFACES = "b, big, code, em, font, i, nobr, rb, ruby, s, small, strike, stron
 _LINK_HOLDERS = "p span:has(> a + a + a), p:has(> a:only-child)"
 _LONGEST_LEAD_IN = 30  # characters
 _LAYOUT = "table, thead, tbody, tr, td, th, blockquote"  # as plain blocks, these add no signs
-_FEW_LINES = 3  # in a page without prose that is a short note, not a menu or a table
+_FEW_LINES = 3  # a page with no prose and only this many lines is a note, not a menu
 _UNSPACED = "[\u3000-\u9fff\uff00-\uffef]"
 _WRAP_IN_UNSPACED = re.compile(rf"\n(?<={_UNSPACED}\n)\s*+(?={_UNSPACED})")
 

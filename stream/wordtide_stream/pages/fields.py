@@ -93,7 +93,7 @@ def renamed(page: dict[str, Any], own_names: OwnNames) -> dict[str, Any]:
     found = {field: _look_up(page, name) for field, name in own_names.items()}
     taken = set(map(plain_name, own_names.values()))
     if "html" in own_names and "text" not in own_names:
-        taken.add("text")  # which would outrank it
+        taken.add("text")  # the text would outrank the user's HTML
     rest = {key: sent for key, sent in page.items() if plain_name(key) not in taken}
     return rest | {field: sent for field, sent in found.items() if sent is not None}
 

@@ -59,7 +59,8 @@ def read_plain(body: str | bytes, charset: str | None = None) -> str:
 
 
 def _parse(markup: str | bytes, charset: str | None) -> turbohtml.Document:
-    label = charset if charset and webencodings.lookup(charset) else None  # as the standard says
+    # Unknown labels are ignored.
+    label = charset if charset and webencodings.lookup(charset) else None
     return turbohtml.parse(markup, encoding=label, detect_encoding=True, positions=False)
 
 

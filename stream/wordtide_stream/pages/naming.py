@@ -68,7 +68,7 @@ def _host(authority: str) -> str | None:
     # A page with no host would be believed, so a malformed subdomain must not hide its domain.
     labels = host.rstrip(".")[-_LONGEST_HOST:].split(".")
     sound = ".".join([*takewhile(_LABEL.fullmatch, reversed(labels))][::-1])
-    named = "//" in authority or "." in sound  # and not the first folder of a path
+    named = "//" in authority or "." in sound  # a path's first folder is no host
     return sound if named and sound else None
 
 

@@ -43,7 +43,8 @@ def _each_once(text: str) -> str:
 
     def first(sentence: re.Match[str]) -> str:
         bare, start = "".join(sentence[0].split()), sentence.start()
-        whole = not sentence[0][0].islower() if bare else False  # and not what follows "U.S."
+        # What follows "U.S." is no sentence.
+        whole = not sentence[0][0].islower() if bare else False
         if whole and bare in seen and len(bare.encode()) > _SHORTEST:
             return "\n" if "\n" in sentence[0] and text[start - 1] != "\n" else ""
         seen.add(bare)

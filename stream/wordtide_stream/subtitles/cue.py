@@ -7,7 +7,8 @@ from html.entities import codepoint2name, html5
 from typing import NamedTuple
 
 SPACE, NEW_LINE, NEW_SENTENCE = " ", "\n", "\n\n"
-_GAPS = ("", SPACE, NEW_LINE, NEW_SENTENCE)  # of several that meet, the later one counts
+# Where several gaps meet, the latest in this list counts.
+_GAPS = ("", SPACE, NEW_LINE, NEW_SENTENCE)
 
 _UNSEEN = "\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff"
 _INVISIBLE = re.compile(f"[{_UNSEEN}]")

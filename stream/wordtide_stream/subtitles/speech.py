@@ -16,8 +16,8 @@ from wordtide_stream.subtitles.cue import (
 )
 
 _PAUSE_SECONDS = 3  # between cues, after which a sentence seldom goes on
-_ROLLING_SHARE = 1 / 3  # of cues that repeat the one before, in captions that roll
-_TELLING_WORDS = 3  # that one cue hardly repeats from another by chance
+_ROLLING_SHARE = 1 / 3  # captions roll if this share of their cues repeat the one before
+_TELLING_WORDS = 3  # a cue hardly repeats this many words of another by chance
 _MOST_ROLLED = 4  # lines
 _IN_A_WORD = re.compile(r"['’]?\w")
 _SOUND = re.compile(r"\[[^\[\]]*\]:?|^\([^()]*\)$", re.MULTILINE)
@@ -26,7 +26,7 @@ _WRAP = re.compile(r"(?<!\n)\n(?!\n|[-–—](?![-\d])|>>|\w+:\s)")
 
 class _Shown(NamedTuple):
     cue: SourceCue
-    gap: str  # before it
+    gap: str  # the gap before the cue
     text: str
 
 

@@ -62,7 +62,7 @@ class Lesson(NamedTuple):
     page: Document
     model: Any
     score: Any
-    history: ScoreHistory  # of the language's pages before this one
+    history: ScoreHistory  # the scores of the language's pages before this one
     learned: int  # how many pages have been learned, which includes those of `wordtide learn`
     from_starter: bool  # whether the model began from a starter, and not blank
 

@@ -33,7 +33,7 @@ class DriftEvent(Struct, frozen=True):
     lang: str
     position: int  # in the log, after the page that confirmed the change
     page: int  # how many pages of the language had been watched by then
-    time: float | None  # of the pages that confirmed it, in seconds since 1970
+    time: float | None  # the date of the pages that confirmed it, in seconds since 1970
     signals: list[str]
     rising: list[Move]
     fading: list[Move]
@@ -116,7 +116,7 @@ class LanguageWatch:
             self._shift = self._monitor.pages, msgspec.to_builtins(self._monitor.shift())
         for kind in kinds:
             report |= kind.report()
-        gaps = [each.gap() for each in comparisons]  # which may take a while, so with no lock held
+        gaps = [each.gap() for each in comparisons]  # this is slow, so no lock is held
         return {
             **report,
             "recent": {"pages": len(recent), **figures(total(recent + gaps))},

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _Request: TypeAlias = tuple[int, int, float | None]  # words, unknown words, mean confidence
 
-_PAGES_PART = "drift.pages."  # and the language; the same on every replica
+_PAGES_PART = "drift.pages."  # the language follows this in the name of a snapshot's part
 _REQUESTS_PART = "drift.requests"  # each replica's own
 _RECENT_REQUESTS = 1_000
 
@@ -62,7 +62,7 @@ class Watch:
 
     def collect(self) -> Iterator["Metric"]:
         from wordtide_stream.learning.watch.exposition import (
-            metrics,  # which only the service needs
+            metrics,  # only the service needs this
         )
 
         return metrics(self.report())

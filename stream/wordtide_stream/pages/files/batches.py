@@ -15,8 +15,9 @@ from wordtide_stream.pages.pool import Outcomes, Pool, prepare_each
 
 Prepare: TypeAlias = Callable[[Message], Document]
 
-_TRIAL_SECONDS = 1.5  # of preparing, before a pool is considered
-_WORTHWHILE_SHARE = 0.5  # of the time so far; plain text stays far below, Japanese and HTML above
+_TRIAL_SECONDS = 1.5  # the time spent preparing before a pool is considered
+# A pool starts once preparing takes this share of the time, as Japanese and HTML do.
+_WORTHWHILE_SHARE = 0.5
 _CHUNK_BYTES = 2**18
 
 

@@ -22,7 +22,7 @@ def read(stream: BinaryIO) -> Iterator[Numbered]:
     if len(document) > limits.MESSAGE_BYTES:
         raise too_large("the feed")
     narrow = document.replace(b"\0", b"")  # UTF-16, with its tags as in any other encoding
-    if b"<!ENTITY" in narrow:  # with which a small file can expand a hundredfold
+    if b"<!ENTITY" in narrow:  # entities let a small file expand a hundredfold
         raise RejectedError(Reason.MALFORMED, "the feed declares entities: save it without them")
     tags = max(entry.count(b"<") for entry in _ENTRY_END.split(_CDATA.sub(b"", narrow)))
     if tags > _MOST_TAGS:

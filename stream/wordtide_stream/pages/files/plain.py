@@ -10,7 +10,7 @@ from wordtide_stream.pages.files.entries import Numbered
 
 _PAGE = 10_000  # characters, after which a page ends with the next line that ends a sentence
 _WRAP_WIDTHS = range(20, 133)
-_FULL_LINE = 0.7  # of the width
+_FULL_LINE = 0.7  # a line that fills this share of the width was broken to fit
 _SENTENCE_END = re.compile(r"[.!?…。！？」』][\"'”’)）]*$")
 _FIRST_UNSPACED = "\u3000"  # from here on, Unicode's scripts put no space between words
 
