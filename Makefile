@@ -1,15 +1,19 @@
 PYTHON ?= python3
 PORT ?= 9092
 BIN := .venv/bin
-PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint ops/constraints.txt
+PIP := $(BIN)/pip install --quiet --no-compile --disable-pip-version-check --constraint ops/constraints.txt
 
-.PHONY: demo test lint kafka soak install
+.PHONY: demo test suite bounds lint kafka soak install
 
 demo: install
 	@$(BIN)/wordtide demo
 
-test: .venv/.dev
-	$(BIN)/pytest --numprocesses 3 --dist loadfile
+test: suite bounds
+
+suite: .venv/.dev
+	$(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder $(PYTEST)
+
+bounds: .venv/.dev
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/library/casing
 
 lint: .venv/.dev

@@ -29,6 +29,12 @@ def can_run_kafka():
         pytest.skip(f"a real Kafka needs Java 17+ and Maven; not found: {', '.join(missing)}")
 
 
+def pytest_collection_modifyitems(items):
+    """Start with the files that mostly wait, so that the quick ones fill the time meanwhile."""
+    slow = "test_deployment", "test_guarantees", "test_outages", "test_managed", "test_offline"
+    items.sort(key=lambda item: (item.path.stem not in slow, "service" not in item.path.parts))
+
+
 def pytest_configure(config):
     config.brokers = ExitStack()
     config.add_cleanup(config.brokers.close)

@@ -19,14 +19,15 @@ TITLES = SHORT_TITLES.union(
 NEVER_LAST = SHORT_TITLES | {"jr", "vs", "nr", "bzw", "approx"}
 """The abbreviations that hardly ever end a sentence."""
 
-_SELDOM_LAST = re.compile(r"(?:\w\.)*\w|etc|inc|ltd|mio|mrd|\w*str")
+_SELDOM_LAST = re.compile(r"(?:\w\.)*\w|etc|inc|ltd|mrd|\w*str")
 
 
-def is_abbreviation(word: str) -> bool:
+def is_abbreviation(word: str, lang: str | None = None) -> bool:
     """Tell whether a word ends in a dot that more likely shortens it than ends its sentence.
 
     >>> [is_abbreviation(word) for word in ("Mr.", "U.K.", "Goethestr.", "home.", "Mr")]
     [True, True, True, False, False]
     """
     stem = word[:-1].lower()
-    return word.endswith(".") and (stem in NEVER_LAST or bool(_SELDOM_LAST.fullmatch(stem)))
+    known = stem in NEVER_LAST or (stem, lang) == ("mio", "de")  # in Italian it is a whole word
+    return word.endswith(".") and (known or bool(_SELDOM_LAST.fullmatch(stem)))

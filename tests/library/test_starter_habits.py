@@ -74,6 +74,12 @@ def test_an_abbreviation_or_an_ellipsis_at_the_end_of_a_caption_ends_no_sentence
         assert [capitalizer(lang).caption(line.lower(), feed=feed).text for line in lines] == lines
 
 
+def test_a_title_gets_its_capital_among_kept_ones_and_a_whole_word_still_ends_a_sentence():
+    given = "El sr. García y la sra. Ruiz llegaron."
+    assert capitalizer("es").predict_one(given, keep_capitals=True) == given.replace(" sr", " Sr")
+    assert capitalizer("it").predict_one("il libro è mio. lo so") == "Il libro è mio. Lo so"
+
+
 def test_dutch_habits_are_kept_with_the_model_and_yield_to_the_writer_and_the_teacher():
     model = Capitalizer.from_state(capitalizer("nl").to_state())
     assert model.caption("'S AVONDS IS ER IJS", feed=Feed()).text == "'s Avonds is er ijs"

@@ -107,6 +107,11 @@ def test_the_composed_commands_work_together(services, topics, tmp_path):
         assert len(admin.describe_topics([f"{topics.prefix}pages"])[0]["partitions"]) == 2
 
 
+def cached(output):
+    """Return the kernels that numba says it saved or loaded. The tests share one cache of them."""
+    return set(re.findall(r"\[cache\] data .*\.(\w+)-(.*)\.nbc", output))
+
+
 @pytest.mark.skipif(not os.environ.get("CI"), reason="installs everything anew: set CI=1 to run it")
 def test_the_dockerfiles_commands_install_and_start_the_service(tmp_path):
     """Follows it with its folders moved into a scratch one and its port to loopback."""
@@ -114,9 +119,10 @@ def test_the_dockerfiles_commands_install_and_start_the_service(tmp_path):
     for path in "/opt/wordtide", "/var/lib/wordtide":
         dockerfile = dockerfile.replace(path, f"{tmp_path}{path}")
     steps = instructions(dockerfile.replace("0.0.0.0:8765", f"127.0.0.1:{free_port()}"))
-    source, cache = tmp_path / "src", tmp_path / "cache"
+    source = tmp_path / "src"
     allowed = (ROOT / ".dockerignore").read_text().split()
-    env = environment(XDG_CACHE_HOME=str(cache), WORDTIDE_TOKEN="secret")
+    env = environment(WORDTIDE_TOKEN="secret", NUMBA_DEBUG_CACHE="1", PIP_NO_COMPILE="0")
+    built = ""
     env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
 
     for keyword, rest in steps:
@@ -136,14 +142,13 @@ def test_the_dockerfiles_commands_install_and_start_the_service(tmp_path):
             settings = shlex.split(rest.replace("$PATH", os.defpath))
             env |= dict(setting.split("=", 1) for setting in settings)
         elif keyword == "RUN" and not rest.startswith("useradd"):
-            subprocess.run(rest, shell=True, check=True, cwd=source, env=env)
+            built += subprocess.check_output(rest, shell=True, cwd=source, env=env, text=True)
 
-    compiled = set(cache.rglob("*.nbc"))
     last = dict(steps)
     code = "".join(path.read_text("utf-8") for path in (ROOT / "models").rglob("*.py"))
     kernels = set(re.findall(r"^@entry\ndef (\w+)", code, re.MULTILINE))
     assert kernels
-    assert kernels <= {path.name.partition("-")[0].split(".")[1] for path in compiled}
+    assert kernels <= {name for name, _ in cached(built)}
     assert last["USER"] not in ("0", "root")
     assert last["VOLUME"] == env["WORDTIDE_STATE"]
 
@@ -152,11 +157,14 @@ def test_the_dockerfiles_commands_install_and_start_the_service(tmp_path):
         return subprocess.run(check, env=env, capture_output=True).returncode == 0
 
     assert not healthy()
-    service = subprocess.Popen(json.loads(last["ENTRYPOINT"]) + json.loads(last["CMD"]), env=env)
+    command = json.loads(last["ENTRYPOINT"]) + json.loads(last["CMD"])
+    service = subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True)
     try:
         eventually(healthy, "the health check to pass")
         service.send_signal(signal.SIGTERM)
         assert service.wait(PATIENCE) == 0
     finally:
         service.kill()
-    assert set(cache.rglob("*.nbc")) == compiled, "a kernel was left to be compiled at the start"
+    started = cached(service.communicate()[0])
+    assert started
+    assert started <= cached(built), "a kernel was left to be compiled at the start"

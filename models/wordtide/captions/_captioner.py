@@ -88,7 +88,7 @@ class Captioner:
         session, backlog, update = self.session, self.session.backlog, self._shown
         before = self._waiting()
         for result in results:
-            if backlog.repeats.is_repeat(result, now):
+            if backlog.is_repeat(result, now):
                 continue
             if result.words or result.final or not result.end:
                 backlog.hear(result, now)

@@ -25,6 +25,7 @@ _SHORTEST = 5 / 6  # seconds on screen
 _LONG_PAUSE = 1.5  # no cue runs across it
 _ENOUGH = 1.5  # seconds on screen, from which a sentence need not share its cue
 _LINGER = 0.4  # seconds for which a cue stays after its last word
+_MOST_LAG = 5.0  # seconds behind the speech, from which cues hurry to catch up
 _WINDOW = 1.6  # cues' worth of words, from which the first cue is decided
 
 # What a break costs. One between two ordinary words is the unit of the others.
@@ -244,7 +245,10 @@ class CueCutter:
         own = items[edges[0] : edges[-1]]
         start = max(round(own[0].word.start, 3), self._free)
         wanted = max(_width(own) / self.layout.speed, _SHORTEST, own[-1].word.end + _LINGER - start)
+        following = max(following, own[-1].word.end)  # an interjection does not cut a cue short
         end = start + wanted if following - start - wanted > _LINGER else following
+        if _LINGER < start - own[0].word.start < _MOST_LAG:  # it has waited for another speaker's
+            end = max(end, start + min(wanted, _width(own) / (2 * self.layout.speed) + _LINGER))
         # Words that overlap, or have no length, must still show for a moment.
         end = min(max(end, start + 0.1 + _width(own) / 100), start + self.layout.seconds - 0.001)
         self._free = round(end, 3)
@@ -255,7 +259,7 @@ class CueCutter:
 def ends_sentence(word: str, lang: str) -> bool:
     text = _bare(word)
     if text.endswith("."):
-        return not (is_abbreviation(text) or (lang == "de" and _ORDINAL.fullmatch(text)))
+        return not (is_abbreviation(text, lang) or (lang == "de" and _ORDINAL.fullmatch(text)))
     return text.endswith(("?", "!", "♪"))
 
 

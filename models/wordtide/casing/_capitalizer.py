@@ -358,9 +358,9 @@ class Capitalizer(Teachable):
             keep_written_capitals(words[CONTEXT:])
         self._answer(words, memory)
         agree(words[CONTEXT:])
-        case_titles(text, words[CONTEXT:], self._starter)
         if keep:
             keep_written_smalls(words[CONTEXT:])
+        case_titles(text, words[CONTEXT:], self._starter)
 
     def _written(self, codes: Records, words: Records) -> str:
         write_case(codes, alphabet(), words[CONTEXT:])

@@ -7,7 +7,7 @@ import numpy as np
 from wordtide._kernels.maxent import feature
 from wordtide._kernels.native import Records, entry
 from wordtide._kernels.table import probe
-from wordtide._text.tokens import CONTEXT, LOWER, MODEL, NO_STOP, PLAIN_GAP, TITLE
+from wordtide._text.tokens import CONTEXT, LOWER, MODEL, NO_STOP, PLAIN_GAP, TAUGHT, TITLE
 from wordtide.casing._lexicon import SELDOM_CAPITAL
 from wordtide.casing._templates import RIGHT_BIGRAM
 from wordtide.titles import SHORT_TITLES, is_abbreviation
@@ -15,6 +15,8 @@ from wordtide.titles import SHORT_TITLES, is_abbreviation
 _TWICE, _THRICE = 0b1_01_01, 0b1_01_01_01  # histories with nothing but first capitals
 _RESUMED = re.compile(r"(?<![\w.…])(?:…|\.\.\.)(?=\w)")  # a cue that goes on from the one before
 _DOTTED = re.compile(r"\b(\w{2,30})\.(?:\s+|$)")
+# A name follows a title, and a new sentence often follows "etc.".
+_BEFORE_CAPITALS = SHORT_TITLES | {"etc", "jr"}
 _CAPITAL_TITLES = ("de", "es", "fr")  # the languages in which "Sr." and "Dr." always have a capital
 _ELIDED = re.compile(r"['’](?<!\w.)([KMNST])[\s-]+(\w)")
 _IJ = re.compile(r"Ij(?<!\wIj)")
@@ -50,7 +52,7 @@ def join_sentences(text: str, words: Records, lang: str | None, abbreviated: boo
         starts.append(2)
     # The English starter has read enough to know its abbreviations, and a blank model has no list.
     for found in _DOTTED.finditer(text) if lang not in (None, "en") else ():
-        if is_abbreviation(f"{found[1]}.") and found[1].lower() != "etc":
+        if is_abbreviation(f"{found[1]}.", lang) and found[1].lower() not in _BEFORE_CAPITALS:
             starts.append(found.end())
     if starts:
         joined = np.isin(words["start"], starts) & (words["letters"] > 0)
@@ -65,7 +67,9 @@ def case_titles(text: str, words: Records, lang: str | None) -> None:
             each.start() for each in _DOTTED.finditer(text) if each[1].lower() in SHORT_TITLES
         ]
         if starts:
-            words["case"][np.isin(words["start"], starts) & (words["decider"] == MODEL)] = TITLE
+            free = (words["decider"] == MODEL) | (words["written"] == LOWER)
+            title = np.isin(words["start"], starts) & free & (words["decider"] != TAUGHT)
+            words["decider"][title], words["case"][title] = MODEL, TITLE
 
 
 def dutch(text: str, words: Records) -> str:

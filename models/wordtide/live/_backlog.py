@@ -44,14 +44,26 @@ class Backlog:
         active = [each for each in self._speaking() if each.words[-1].end >= since]
         return self._count_before(active) + (len(active[0].words) if active else 0)
 
+    def is_repeat(self, result: Result, now: float) -> bool:
+        """Tell whether a result has come before. A partial may return to an earlier reading."""
+        if not self.repeats.is_repeat(result, now):
+            return False
+        current = None if result.final or result.id is not None else self._revised_by(result)
+        if not (current and current.words):
+            return True
+        return (result.words[-1].end or 0) + self.clock.offset < current.words[-1].end
+
     def hear(self, result: Result, now: float) -> None:
         """Take a result that arrived at `now`."""
         given = mended(result.words)
         words, utterance = self.clock.shifted(given), self._revised_by(result)
-        overlap, restarts = self.repeats.overlap(words), self._restarts(words, utterance)
+        # A chunk on a new clock may well resemble the one before, so only an exact repeat is one.
+        restarts = self._restarts(words, utterance)
+        overlap = self.repeats.overlap(words, exact=restarts, final=result.final)
         if restarts and (not overlap or self.clock.age(words[0], now) > LONGEST_RETRY):
             self.clock.restart(given, now)
-            self.repeats.words, words, utterance = [], self.clock.shifted(given), None
+            self.repeats.forget_times()
+            words, utterance = self.clock.shifted(given), None
             for each in self.utterances:
                 each.final = True
         elif overlap and not (words := words[overlap:]):

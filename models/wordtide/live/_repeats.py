@@ -10,6 +10,7 @@ from wordtide.punctuation import Word
 _RESULTS = 400  # how many results are remembered, which is over a minute of partials
 LONGEST_RETRY = 60.0  # seconds, after which the same words are a recording that is played again
 _WORDS = 60  # how many words are remembered from the latest finals
+_HAS_ID = "#"  # starts the fingerprint of a result that has an id
 _NEAR = 0.6  # seconds by which two timings of one word may differ
 
 
@@ -28,7 +29,8 @@ class Repeats:
         if result.id is None and all(word.start is None for word in result.words):
             return False
         content = [tuple(word) for word in result.words], *result[1:]
-        fingerprint = blake2b(ascii(content).encode(), digest_size=8).hexdigest()
+        digest = blake2b(ascii(content).encode(), digest_size=8).hexdigest()
+        fingerprint = digest if result.id is None else f"{_HAS_ID}{digest}"
         if now - self.arrivals.get(fingerprint, now - LONGEST_RETRY - 1) <= LONGEST_RETRY:
             return True
         self.arrivals.pop(fingerprint, None)
@@ -36,6 +38,12 @@ class Repeats:
         if len(self.arrivals) > _RESULTS:
             del self.arrivals[next(iter(self.arrivals))]
         return False
+
+    def forget_times(self) -> None:
+        """Forget all that was known only by a clock that has now started again, but the latest."""
+        latest = next(reversed(self.arrivals), None)
+        kept = (each for each in self.arrivals if each == latest or each.startswith(_HAS_ID))
+        self.words, self.arrivals = [], {each: self.arrivals[each] for each in kept}
 
     def remember(self, words: Sequence[Word]) -> None:
         timed = [word for word in words[-_WORDS:] if word.start is not None]
@@ -45,16 +53,20 @@ class Repeats:
         """Return when the last remembered word of a speaker ended."""
         return next((word.end or 0 for word in self._said_by(speaker)[-1:]), 0)
 
-    def overlap(self, words: Sequence[Word]) -> int:
+    def overlap(self, words: Sequence[Word], *, exact: bool, final: bool) -> int:
         """Count the leading words that only repeat the end of their speaker's earlier finals.
 
-        They do if most of the words that lie in the past were heard at about the same time.
+        They do if most of the words that lie in the past were heard at about the same time. If the
+        match has to be `exact`, all of them must have been, and a final must reach the last one.
         """
         if not words or words[0].start is None or not (past := self._said_by(words[0].speaker)):
             return 0
         until = ((past[-1].start or 0) + (past[-1].end or 0)) / 2
         covered = [word for word in words[: 2 * _WORDS] if (word.start or 0) <= until]
         twins = [n for n, word in enumerate(covered, 1) if any(_twins(word, old) for old in past)]
+        twins_last = bool(covered) and _twins(covered[-1], past[-1])
+        if exact and (len(twins) < len(covered) or (final and not twins_last)):
+            return 0
         return twins[-1] if 2 * len(twins) > len(covered) else 0
 
     def _said_by(self, speaker: SpeakerLabel) -> list[Word]:

@@ -10,7 +10,9 @@ from wordtide.punctuation import Word
 
 _TAIL = 12  # committed words by which their end is found in a revised partial
 _OPENING = 3  # words that tell one utterance from another
-_SAME_TIME = 0.1  # seconds
+_UNLIKE = 5  # an opening that shares under one word in this many is of another utterance
+_SAME_TIME = 0.2  # seconds
+_UNKNOWN = {None, "Unknown", "UNKNOWN", "UU"}  # what diarisers call a speaker before they know
 
 
 @dataclass
@@ -59,23 +61,30 @@ class Utterance:
 
         A diariser often labels only its finals, or changes its mind about who is speaking.
         """
-        if not self.opening or None in (self.labels[0], words[0].speaker):
+        if not self.opening or not _UNKNOWN.isdisjoint([self.labels[0], words[0].speaker]):
             return True
-        same = [
-            key(ours) == key(theirs) and abs((ours.start or 0) - (theirs.start or 0)) < _SAME_TIME
-            for ours, theirs in zip(self.opening, words, strict=False)
-        ]
-        same_span = words[0].start is not None and self.opening[0][1:3] == words[0][1:3]
-        return (same[0] and same_span) or sum(same) == _OPENING
+        ours, theirs = self.opening[0], words[0]
+        same = sum(key(a) == key(b) for a, b in zip(self.opening, words, strict=False))
+        if ours.start is None or theirs.start is None:
+            return same == _OPENING
+        # Two people do say "yeah" at once, so the fewer words agree, the closer their times must.
+        near = abs(ours.start - theirs.start) < _SAME_TIME
+        many = near and same > 1 and min(len(self.opening), len(words)) == _OPENING
+        return many or (
+            same > 0 and ours.start == theirs.start and (same > 1 or ours.end == theirs.end)
+        )
 
     def is_followed_by(self, words: Sequence[Word]) -> bool:
         """Tell whether words are a new utterance, although this one has had no final."""
         if not (words and self.committed):
             return False
-        if words[0].start is not None and self._committed_until:
-            return words[0].start > max(self.words[-1].end if self.words else 0, self.after)
-        short = len(words) < self.committed > 2
-        return short and set(self.head).isdisjoint(map(key, words[:_TAIL]))
+        end = max(self.words[-1].end if self.words else 0, self.after)
+        if self._committed_until and (words[0].start or 0) > end:
+            return True
+        if self._committed_until and (words[0].start or 0) > (self.opening[0].start or 0) + 1:
+            return False  # the recogniser's window has moved on, so the first words differ
+        shared = len(set(self.head).intersection(map(key, words[:_TAIL])))
+        return self.committed > 2 and _UNLIKE * shared < min(len(set(self.head)), len(words))
 
     @property
     def _committed_until(self) -> float:

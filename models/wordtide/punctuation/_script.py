@@ -120,7 +120,9 @@ class Script:
     def _lacks_capital(self, n: int) -> bool:
         before = self.text[self.starts[n - 1] : self.starts[n]].strip() if n else ""
         trails_off = (
-            before.endswith(("…", "..")) or before[:-1].isdigit() or is_abbreviation(before)
+            before.endswith(("…", ".."))
+            or before[:-1].isdigit()
+            or is_abbreviation(before, self._lang)
         )
         return self.text[self.starts[n] : self.ends[n]].islower() and not trails_off
 

@@ -87,6 +87,37 @@ def test_a_chunk_that_opens_with_the_same_word_loses_none(restorer):
     assert (len(update.words), update.words[5].start) == (9, 2.5)
 
 
+@pytest.mark.parametrize(
+    "chunks",
+    [
+        ["Platform one is closed.", "Platform two is closed.", "Platform three is open."],
+        ["Thank you all for coming.", "Thank you John for that."],
+        ["Thank you.", "Next question please.", "Thank you."],
+    ],
+)
+def test_nor_does_one_that_resembles_an_earlier_chunk(restorer, chunks):
+    assert caption(restorer, *(said(text, 0, 3) for text in chunks)).committed == " ".join(chunks)
+
+
+def test_a_partial_may_return_to_an_earlier_reading(restorer):
+    readings = (said(text, 1, 1.6) for text in ("i scream…", "ice cream…", "i scream…"))
+    assert bare(caption(restorer, *readings).committed) == "i scream"
+
+
+@pytest.mark.parametrize("start", [None, 0.2])
+def test_an_utterance_that_had_no_final_takes_no_words_from_the_next(restorer, start):
+    texts = "good evening and welcome to the nine o'clock news", "storms hit the coast last night"
+    update = caption(restorer, said(f"{texts[0]}…", start), said(texts[1], start))
+    assert bare(update.committed) == " ".join(texts)
+
+
+def test_an_interjection_does_not_cut_a_cue_short(restorer):
+    first = said("So we went to the market for fish.", 10, 15, speaker="A")
+    cues = caption(restorer, first, said("Yeah.", 10.5, 10.8, speaker="B")).cues
+    assert (cues[0].start, cues[0].end, cues[1].start) == (10, 15, 15)
+    assert cues[1].end > 15.5
+
+
 def deepgram(text, start, final=True, channel=None, **fields):
     words = [
         {"word": word, "start": start + 0.3 * n, "end": start + 0.3 * (n + 1), **fields}
@@ -154,6 +185,9 @@ def test_a_speaker_who_has_stopped_holds_up_no_other(restorer):
     "messages",
     [
         [said("we left…", 0), said("we left early", 0, speaker="B")],
+        [said("we left…", 1, 3, speaker="A"), said("we left early", 1, 3.9, speaker="B")],
+        [said("he left early…", 1, speaker="A"), said("we left early", 1.12, speaker="B")],
+        [said("we…", speaker="Unknown"), said("we left early", speaker="B")],
         [said("we left early…", speaker="A"), said("we left early", speaker="B")],
         [deepgram("we", 0, False, speaker="A"), deepgram("we left early", 0.05, speaker="B")],
     ],
