@@ -4,6 +4,7 @@ import ast
 import importlib
 import re
 from collections import Counter
+from functools import cache
 from pathlib import Path
 from typing import get_origin
 
@@ -27,9 +28,14 @@ def test_each_public_module_lists_its_names_and_explains_them(name):
             assert not (value.__doc__ or generated).startswith(generated), public
 
 
-def nodes(folder, *kinds):
+@cache
+def all_nodes(folder):
     trees = (ast.parse(path.read_text("utf-8")) for path in folder.rglob("*.py"))
-    return [node for tree in trees for node in ast.walk(tree) if isinstance(node, kinds)]
+    return [node for tree in trees for node in ast.walk(tree)]
+
+
+def nodes(folder, kind):
+    return [node for node in all_nodes(folder) if isinstance(node, kind)]
 
 
 def is_own(attribute):

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import wordtide
-from wordtide._packing import FOLDER, read
 
 if TYPE_CHECKING:
     from wordtide.casing import Capitalizer
     from wordtide.japanese import LexicalChooser
     from wordtide.punctuation import Punctuator, Restorer
+    from wordtide.state import State
 
 LANGUAGES = ("de", "en", "es", "fr", "it", "ja", "nl", "pt")
 """The languages that have starters: a chooser for Japanese, and for the rest a capitalizer and a
@@ -58,7 +58,7 @@ def capitalizer(lang: str, **settings: Any) -> "Capitalizer":
     'Wir fahren mit dem Zug nach Köln'
     """
     blank = wordtide.Capitalizer(**settings)
-    state = wordtide.Capitalizer.upgraded(read(_file("capitalizer", lang)))
+    state = wordtide.Capitalizer.upgraded(_read("capitalizer", lang))
     if blank.features != (learned := state["settings"]["features"]):
         raise _start_blank(f"features={blank.features!r}", f"learned the {learned!r} features")
     built_for, state["settings"] = state["settings"]["capacity"], blank.settings
@@ -74,7 +74,7 @@ def punctuator(lang: str, **settings: Any) -> "Punctuator":
     >>> punctuator("de").predict_one("ich glaube dass er kommt")
     'ich glaube, dass er kommt.'
     """
-    blank, state = wordtide.Punctuator(**settings), read(_file("punctuator", lang))
+    blank, state = wordtide.Punctuator(**settings), _read("punctuator", lang)
     model = wordtide.Punctuator.from_state(state | {"settings": blank.settings})
     model.resize(blank.settings["capacity"])
     model.anchor()
@@ -101,7 +101,7 @@ def chooser(**settings: Any) -> "LexicalChooser":
     [('土地', True), ('有する', False)]
     """
     blank = wordtide.LexicalChooser(**settings).to_state()
-    state = wordtide.LexicalChooser.upgraded(read(_file("chooser", "ja")))
+    state = wordtide.LexicalChooser.upgraded(_read("chooser", "ja"))
     model = wordtide.LexicalChooser.from_state(state | {"settings": blank["settings"]})
     for things, held in ("words", model.size), ("topics", len(model.topics)):
         if (limit := blank["settings"][f"max_{things}"]) < held:
@@ -112,7 +112,13 @@ def chooser(**settings: Any) -> "LexicalChooser":
 def _file(kind: str, lang: str) -> Path:
     if lang not in (known := languages(kind)):
         raise ValueError(f"there is no starter {kind} for {lang!r}, only for: {', '.join(known)}")
-    return FOLDER / f"{lang}{_SHIPPED[kind][1]}"
+    return Path(__file__).with_name("data") / f"{lang}{_SHIPPED[kind][1]}"
+
+
+def _read(kind: str, lang: str) -> "State":
+    from wordtide._packing import read  # here, so that listing the languages needs no NumPy
+
+    return read(_file(kind, lang))
 
 
 def _start_blank(setting: str, reason: str) -> ValueError:
