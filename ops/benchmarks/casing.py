@@ -129,7 +129,7 @@ def _time_libraries(texts: list[str]) -> None:
         yield
         print(f"{label:28}{words / (time.process_time() - start):12,.0f} words a CPU second")
 
-    Capitalizer().learn_one(texts[0])  # links the kernels
+    Capitalizer().learn_one(texts[0])  # loads the kernels
     ours, river = Capitalizer(features="paper"), SoftmaxRegression()
     wabbit = Workspace("--oaa 3 --loss_function logistic -b 22 --quiet")
     with timed("wordtide"):
