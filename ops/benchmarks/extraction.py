@@ -27,7 +27,7 @@ ROUNDS = 5
 
 
 def resiliparse(page: bytes) -> str:
-    markup = bytes_to_str(page, detect_encoding(page, from_html_meta=True))
+    markup = bytes_to_str(page, detect_encoding(page, from_html_meta=True) or "utf-8")
     return str(extract_plain_text(markup, main_content=True, alt_texts=False, comments=False))
 
 
