@@ -10,10 +10,11 @@ Thank you.
 """
 
 from wordtide.captions._acronyms import join_letters
-from wordtide.captions._captioner import Captioner, Settings
+from wordtide.captions._captioner import Captioner
 from wordtide.captions._cues import CueCutter, Layout
 from wordtide.captions._numbers import write_numbers
 from wordtide.captions._reader import RECOGNISERS, Reader
+from wordtide.captions._settings import Settings
 from wordtide.captions._values import Cue, MessageError, TimedWord, Turn, Update
 from wordtide.captions._writers import WEBVTT_HEADER, to_srt, to_webvtt
 from wordtide.live import Result
