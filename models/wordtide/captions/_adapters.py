@@ -46,9 +46,8 @@ class Memory:
     """What some recognisers expect a reader to remember."""
 
     lang: str | None = None
-    finished: dict[str, Any] = field(default_factory=dict)  # each recogniser's last final
-    segment: tuple[Any, list[Word]] | None = None  # sherpa-onnx's open one
-    turn: int = 0  # how often whisper.cpp has said that the speaker changes
+    notes: dict[str, Any] = field(default_factory=dict)  # a few labels and numbers, by name
+    held: list[Word] = field(default_factory=list)  # the words of a segment that is still open
 
 
 def _own(message: Message, memory: Memory) -> Results:
@@ -89,11 +88,14 @@ def _sherpa(message: Message, memory: Memory) -> Results:
     sure = chain(map(_from_log, logs if isinstance(logs, list) else []), repeat(None))
     pieces = zip(tokens, spans, sure, strict=False)
     timed = joined(Word(token, *span, None, confidence) for token, span, confidence in pieces)
-    words, number = written(message["text"], timed), message.get("segment")
+    words, number = written(message["text"], timed), label(message.get("segment"))
     final = flag(message.get("is_final", number is None))
-    if memory.segment and memory.segment[0] != number:
-        yield Result(memory.segment[1])
-    memory.segment = None if final else (number, words)
+    if memory.notes.get("segment", number) != number:
+        yield Result(memory.held)
+    memory.notes["segment"], memory.held = number, words
+    if final:
+        del memory.notes["segment"]
+        memory.held = []
     yield Result(words, final)
 
 
@@ -120,23 +122,24 @@ def _whisper_cpp(message: Message, memory: Memory) -> Results:
     memory.lang = message.get("result", {}).get("language")
     pieces: list[Word] = []  # with --max-len, a segment may be just part of a word
     for segment in message["transcription"]:
-        speaker = segment.get("speaker", memory.turn if "speaker_turn_next" in segment else None)
+        turn = memory.notes.get("turns", 0)
+        speaker = segment.get("speaker", turn if "speaker_turn_next" in segment else None)
         whole = piece(segment, speaker)
         tokens = [t for t in segment.get("tokens", []) if "offsets" in t and t["text"][:2] != "[_"]
         parts = [piece(token, speaker) for token in tokens]
         pieces += parts if "".join(part.word for part in parts) == whole.word else [whole]
-        memory.turn += bool(segment.get("speaker_turn_next"))
+        memory.notes["turns"] = turn + bool(segment.get("speaker_turn_next"))
     yield Result(joined(pieces))
 
 
 def _whisper_live(message: Message, memory: Memory) -> Results:
     for segment in message["segments"]:
-        stream, start = memory.finished.get("live", (None, -1))
+        stream, start = memory.notes.get("live", (None, -1))
         if message["uid"] != stream or float(segment["start"]) > start:
             final = flag(segment.get("completed", False))
             yield Result(_segment(segment), final, channel=_ONLY)
             if final:
-                memory.finished["live"] = message["uid"], float(segment["start"])
+                memory.notes["live"] = [label(message["uid"]), float(segment["start"])]
 
 
 def _deepgram(message: Message, _: Memory) -> Results:
@@ -184,14 +187,14 @@ def _google(message: Message, _: Memory) -> Results:
 
 def _assembly(message: Message, memory: Memory) -> Results:
     if message["type"] == "Begin":
-        memory.finished.pop("turn", None)
-    elif message["turn_order"] != memory.finished.get("turn"):  # else it is the formatted repeat
+        memory.notes.pop("turn", None)
+    elif message["turn_order"] != memory.notes.get("turn"):  # else it is the formatted repeat
         fields, speaker = "text start end speaker", message.get("speaker_label")
         words = listed(message.get("words", []), fields, speaker, _MILLISECONDS)
         words = words or spread(message["transcript"])
         yield Result(words, flag(message["end_of_turn"]), channel=_ONLY)
         if message["end_of_turn"]:
-            memory.finished["turn"] = message["turn_order"]
+            memory.notes["turn"] = label(message["turn_order"])
 
 
 def _speechmatics(message: Message, _: Memory) -> Results:

@@ -4,10 +4,12 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from typing import Any, Self
 
 from wordtide.captions._adapters import ADAPTERS, Memory, ctm, whisper_streaming
 from wordtide.captions._values import MessageError
 from wordtide.live import Result
+from wordtide.punctuation import Word
 
 _NUMBER = r"-?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?"
 _LINE_FORMATS = (
@@ -40,12 +42,26 @@ class Reader:
         """The language as the recogniser last named it, if it does."""
         return self._memory.lang if isinstance(self._memory.lang, str) else None
 
+    def to_state(self) -> dict[str, Any]:
+        """Return what the reader remembers, as plain JSON. It does not grow as a feed goes on."""
+        memory = self._memory
+        held = [list(word) for word in memory.held]
+        return {"lang": self.lang, "notes": dict(memory.notes), "held": held}
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        """Make a reader that goes on as the one that gave `state` would."""
+        reader = cls()
+        held = [Word(*word) for word in state.get("held", [])]
+        reader._memory = Memory(state.get("lang"), dict(state.get("notes", {})), held)
+        return reader
+
     def read(self, message: object) -> list[Result]:
         """Read parsed JSON, or a string of lines such as CTM's. A list is several messages.
 
         Raises MessageError, and then remembers nothing of the message.
         """
-        memory = replace(self._memory, finished=dict(self._memory.finished))
+        memory = replace(self._memory, notes=dict(self._memory.notes))
         results: list[Result] = []
         for each in message if isinstance(message, list) else [message]:
             name, read = _lines(each) if isinstance(each, str) else _fields(each, memory)
