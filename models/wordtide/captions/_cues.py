@@ -3,13 +3,13 @@
 import math
 import re
 from collections.abc import Container, Iterable, Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
 import msgspec
 
 from wordtide.captions._grammar import GRAMMARS, PARTICLES, Grammar
+from wordtide.captions._settings import Layout
 from wordtide.captions._values import Cue, TimedWord
 from wordtide.state import State
 from wordtide.tags import TAG
@@ -31,31 +31,6 @@ _WINDOW = 1.6  # cues' worth of words, from which the first cue is decided
 # What a break costs. One between two ordinary words is the unit of the others.
 _SENTENCE, _CLAUSE, _BEFORE_LINK, _PLAIN, _AFTER_LINK, _NEVER = 0.0, 0.2, 0.5, 1.0, 2.0, 50.0
 _CUE, _LINE = 0.6, 0.2  # the cost of one more
-
-
-@dataclass(frozen=True)
-class Layout:
-    """The limits of a cue. `speed`, in characters a second, is an aim: speech may be faster.
-
-    >>> Layout(width=37, lines=5)
-    Traceback (most recent call last):
-    ValueError: lines must be 1 to 4, not 5
-    """
-
-    width: int = 42
-    lines: int = 2
-    seconds: float = 7.0
-    speed: float = 17.0
-
-    def __post_init__(self) -> None:
-        for name, least, most in [
-            ("width", 10, 200),
-            ("lines", 1, 4),
-            ("seconds", 1, 60),
-            ("speed", 1, 100),
-        ]:
-            if not least <= getattr(self, name) <= most:
-                raise ValueError(f"{name} must be {least} to {most}, not {getattr(self, name)}")
 
 
 class _Item(NamedTuple):

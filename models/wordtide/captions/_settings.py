@@ -1,8 +1,40 @@
 """The options of a feed."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
-from wordtide.captions._cues import Layout
+_MOST_MASKED, _LONGEST_MASKED = 200, 50  # entries, and characters in each
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The limits of a cue. `speed`, in characters a second, is an aim: speech may be faster.
+
+    >>> Layout(width=37, lines=5)
+    Traceback (most recent call last):
+    ValueError: lines must be 1 to 4, not 5
+    """
+
+    width: int = 42
+    lines: int = 2
+    seconds: float = 7.0
+    speed: float = 17.0
+    gap: float = 0.0
+    """The least seconds between two cues."""
+    speakers: Literal["dash", "chevrons", "none"] = "dash"
+    """The sign that opens a cue when the speaker has changed."""
+
+    def __post_init__(self) -> None:
+        for name, least, most in [
+            ("width", 10, 200),
+            ("lines", 1, 4),
+            ("seconds", 1, 60),
+            ("speed", 1, 100),
+            ("gap", 0, 1),
+        ]:
+            if not least <= getattr(self, name) <= most:
+                raise ValueError(f"{name} must be {least} to {most}, not {getattr(self, name)}")
+        _check_choice("speakers", self.speakers, "dash", "chevrons", "none")
 
 
 @dataclass(frozen=True)
@@ -27,9 +59,34 @@ class Settings:
     layout: Layout = field(default_factory=Layout)
     names: bool = True
     """Mend misheard names."""
+    fillers: Literal["keep", "drop"] = "keep"
+    """Whether hesitations, such as "uh", and stammered repeats are shown."""
+    profanity: Literal["keep", "mask"] = "keep"
+    """Whether swear words are shown, or written as asterisks."""
+    mask: tuple[str, ...] = ()
+    """Words or phrases that are always masked, in any case. A final `*` stands for any ending."""
+    live: bool = False
+    """Cut shorter cues, so that each is given out soon after its first word was said."""
 
     def __post_init__(self) -> None:
         if not 1 <= self.delay <= 32:
             raise ValueError(f"delay must be 1 to 32 words, not {self.delay}")
         if not 0.1 <= self.silence <= 60:
             raise ValueError(f"silence must be 0.1 to 60 seconds, not {self.silence}")
+        _check_choice("fillers", self.fillers, "keep", "drop")
+        _check_choice("profanity", self.profanity, "keep", "mask")
+        if isinstance(self.mask, str):
+            raise ValueError(f"mask must be a tuple of words, not the string {self.mask!r}")
+        if len(self.mask) > _MOST_MASKED:
+            raise ValueError(f"mask may have {_MOST_MASKED} entries, not {len(self.mask)}")
+        for entry in self.mask:
+            if len(entry) > _LONGEST_MASKED or not any(map(str.isalnum, entry)):
+                raise ValueError(
+                    f"an entry of mask must have a letter or a digit, and at most "
+                    f"{_LONGEST_MASKED} characters, not {entry[: 2 * _LONGEST_MASKED]!r}"
+                )
+
+
+def _check_choice(name: str, value: str, *choices: str) -> None:
+    if value not in choices:
+        raise ValueError(f"{name} must be {' or '.join(choices)}, not {value!r}")
