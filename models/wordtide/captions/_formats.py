@@ -1,0 +1,8 @@
+"""The table of caption formats."""
+
+from collections.abc import Mapping
+
+from wordtide.captions._writers import CueWriter, SrtWriter, WebVttWriter
+
+FORMATS: Mapping[str, type[CueWriter]] = {"srt": SrtWriter, "vtt": WebVttWriter}
+"""Each format's writer, by the extension of its files."""
