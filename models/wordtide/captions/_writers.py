@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import ClassVar
 
-from wordtide.captions._cues import Layout
+from wordtide.captions._settings import Layout
 from wordtide.captions._values import Cue
 
 WEBVTT_HEADER = "WEBVTT\n\n"

@@ -1,14 +1,13 @@
 """The work of `wordtide caption`."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import count
 
 import click
 import msgspec
 
-from wordtide.captions import WEBVTT_HEADER, Result, Settings, Update, to_srt, to_webvtt
+from wordtide.captions import FORMATS, CueWriter, Result, Settings, Update
 from wordtide_stream.answers.feed import OpenFeed, spoken
 from wordtide_stream.answers.outlet import as_result
 from wordtide_stream.cli.arrivals import Arrival, Arrivals
@@ -17,6 +16,7 @@ from wordtide_stream.core.feed_messages import parse
 from wordtide_stream.core.rejection import RejectedError
 
 _HOPELESS = 5  # refusals before any message has been read
+_FASTEST_SPEECH = 5  # words a second
 
 
 def caption(
@@ -27,23 +27,29 @@ def caption(
     settings: Settings,
     to: str,
 ) -> None:
-    live = arrivals.are_live()
-    # Where nobody waits for each word, the finals' words and times are worth waiting for.
-    settings = replace(settings, partials=to == "json" or (live and to == "text"))
-    feed, output = OpenFeed(), _Output(to, live)
-    reading = _Reading(feed)
+    if to in FORMATS:
+        settings = replace(settings, layout=FORMATS[to].fit(settings.layout))
+    feed = OpenFeed()
+    reading, output = _Reading(feed), _Output(to, lambda: feed.session.lang or lang or "")
     try:
+        live = output.timed = arrivals.are_live()
+        # Where nobody waits for each word, the finals' words and times are worth waiting for.
+        settings = replace(settings, partials=to == "json" or (live and to == "text"))
         for arrival in arrivals.messages(lambda: feed.due, live):
             if arrival is None:
                 output.close(feed.close())
             elif results := reading.results(arrival):
                 output.timed |= any(w.start is not None for each in results for w in each.words)
+                settings = replace(settings, live=live and reading.at_speaking_pace)
                 with feed.tuned(models, spoken(results), lang, glossary):
                     update = feed.hear(models, results, settings, arrival.time if live else 0)
                 models.warn(feed)
                 output.write(update)
     except KeyboardInterrupt:
         output.finish(feed.close())
+        raise
+    except Exception:
+        output.abandon()
         raise
     output.finish(feed.close())
     if reading.refused:
@@ -56,7 +62,13 @@ class _Reading:
     def __init__(self, feed: OpenFeed) -> None:
         self.refused = 0
         self._feed = feed
-        self._any_read = False
+        self._first: float | None = None  # when the first message with a result came
+        self._seconds, self._final_words = 0.0, 0
+
+    @property
+    def at_speaking_pace(self) -> bool:
+        """Tell speech from a recording that is piped in faster, whose cues need not hurry."""
+        return self._final_words <= _FASTEST_SPEECH * self._seconds
 
     def results(self, arrival: Arrival) -> list[Result]:
         try:
@@ -66,11 +78,14 @@ class _Reading:
                 return [result for line in _lines(arrival) for result in self.results(line)]
             self.refused += 1
             problem = f"line {arrival.line}: {error}"
-            if self.refused >= _HOPELESS and not self._any_read:
+            if self.refused >= _HOPELESS and self._first is None:
                 raise click.ClickException(problem) from error
             click.echo(problem, err=True)
             return []
-        self._any_read |= bool(results)
+        if results:
+            self._first = arrival.time if self._first is None else self._first
+            self._seconds = arrival.time - self._first
+            self._final_words += sum(len(each.words) for each in results if each.final)
         return results
 
 
@@ -80,44 +95,50 @@ def _lines(arrival: Arrival) -> Iterator[Arrival]:
 
 
 class _Output:
-    def __init__(self, to: str, live: bool) -> None:
-        self._to = to
-        self._header = WEBVTT_HEADER if to == "vtt" else ""
-        self._numbers = count(1)
+    def __init__(self, to: str, lang: Callable[[], str]) -> None:
+        self._to, self._lang = to, lang
+        self._writer: CueWriter | None = None  # it waits for a cue, by when the language is known
         self._in_line = False
-        self.timed = live  # whether there is any time to go by
+        self.timed = False  # whether there is any time to go by
 
     def write(self, update: Update) -> None:
-        if update.cues and not self.timed and self._to in ("srt", "vtt"):
-            raise click.ClickException(
-                f"--to {self._to} needs the times of the words, and this input lacks them: ask the "
-                "recogniser for them (in Vosk, SetWords(True)), or use --to text"
-            )
-        match self._to:
-            case "json":
-                shown = update if self.timed else replace(update, cues=(), words=())
-                self._put(msgspec.json.encode(as_result(shown)).decode() + "\n")
-            case "text":
-                self._put(update.committed if self._in_line else update.committed.lstrip(" "))
-                self._in_line |= bool(update.committed)
-            case "srt":
-                self._put("".join(to_srt(cue, next(self._numbers)) for cue in update.cues))
-            case "vtt":
-                self._put("".join(map(to_webvtt, update.cues)))
+        if self._to == "json":
+            shown = update if self.timed else replace(update, cues=(), words=())
+            _put(msgspec.json.encode(as_result(shown)).decode() + "\n")
+        elif self._to == "text":
+            _put(update.committed if self._in_line else update.committed.lstrip(" "))
+            self._in_line |= bool(update.committed)
+        elif update.cues:
+            if not self.timed:
+                raise click.ClickException(
+                    f"--to {self._to} needs the times of the words, and this input lacks them: ask "
+                    "the recogniser for them (in Vosk, SetWords(True)), or use --to text"
+                )
+            _put(self._begun().add(update.cues))
 
     def close(self, update: Update) -> None:
         """Write the last words before a silence, which ends a line of the transcript."""
         if update.committed or update.cues:
             self.write(update)
-        self._put("\n" * self._in_line)
+        _put("\n" * self._in_line)
         self._in_line = False
 
     def finish(self, update: Update) -> None:
         self.close(update)
-        sys.stdout.buffer.write(self._header.encode())
+        if self._to in FORMATS:
+            _put(self._begun().close())
 
-    def _put(self, text: str) -> None:
-        if text:
-            sys.stdout.buffer.write((self._header + text).encode())
-            sys.stdout.buffer.flush()
-            self._header = ""
+    def abandon(self) -> None:
+        """Leave what has been written well formed."""
+        if self._writer:
+            _put(self._writer.close())
+
+    def _begun(self) -> CueWriter:
+        self._writer = self._writer or FORMATS[self._to](self._lang())
+        return self._writer
+
+
+def _put(text: str) -> None:
+    if text:
+        sys.stdout.buffer.write(text.encode())
+        sys.stdout.buffer.flush()
