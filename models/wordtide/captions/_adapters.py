@@ -1,61 +1,48 @@
-"""One adapter for each recogniser, and the table that tells their messages apart."""
+"""Reads the messages that need more than a description: repeats, pieces of words and the like."""
 
 import math
-import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from itertools import chain, pairwise, repeat
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any
 
-from wordtide.captions._fields import (
-    confidence_of,
-    flag,
-    joined,
-    label,
-    listed,
+from wordtide.captions._fields import Message, confidence_of, each, first, flag, label, seconds
+from wordtide.captions._shape import (
+    PASSED_OVER,
+    Memory,
+    Results,
+    Shape,
+    as_described,
     on_channel,
-    probability,
-    seconds,
-    spread,
-    written,
+    recording,
 )
+from wordtide.captions._timed import joined, spread, written
 from wordtide.live import Result
 from wordtide.punctuation import Word
 
-Message: TypeAlias = dict[str, Any]
-Results: TypeAlias = Iterator[Result]
-
 _END = Result((), final=False, end=True)  # it leaves the last partial standing
-_ONLY = 0  # the channel of a recogniser that has one partial at a time, whoever is speaking
-_PLAIN = "word start end speaker"
-_OWN_FIELDS = {"text", "words", "final", "close", "start", "end", "speaker", "channel"}
-_OWN_FIELDS |= {"id", "feed", "lang", "glossary", "numbers"}
-_MILLISECONDS, _TICKS = 1e-3, 1e-7
 _PIECE_SECONDS = 0.25  # sherpa-onnx says only when a word piece starts
-_GOOGLE = (
-    "word startTime endTime speakerLabel",
-    "word startOffset endOffset speakerLabel",
-    "word start_time end_time speaker_label",
-    "word start_offset end_offset speaker_label",
-)
-_CTM_NOISE = re.compile(r"<.*>|!sil", re.IGNORECASE)
+_GOOGLE_END = "result_end_time|result_end_offset|audio_processed"
+_GOOGLE_FINISHED = "alternatives.0.words.0|alternatives.0.confidence"
+_OPEN_ITEMS, _LONGEST_PARTIAL = 4, 8000  # how many of OpenAI's partials are kept, and characters
 
 
-@dataclass
-class Memory:
-    """What some recognisers expect a reader to remember."""
-
-    lang: str | None = None
-    notes: dict[str, Any] = field(default_factory=dict)  # a few labels and numbers, by name
-    held: list[Word] = field(default_factory=list)  # the words of a segment that is still open
+def control(_shape: Shape, _message: Message, _memory: Memory) -> Results:
+    yield PASSED_OVER
 
 
-def _own(message: Message, memory: Memory) -> Results:
-    memory.lang = message.get("lang", memory.lang)
-    given, channel = message.get("words"), label(message.get("channel"))
+def end(_shape: Shape, _message: Message, _memory: Memory) -> Results:
+    yield _END
+
+
+def own(_shape: Shape, message: Message, _memory: Memory) -> Results:
+    channel = label(message.get("channel"))
     speaker = channel if message.get("speaker") is None else message["speaker"]
-    whole = spread(message.get("text", ""), message.get("start"), message.get("end"), speaker)
-    words = listed(given, _PLAIN, speaker) if given else whole
+    words = spread(message.get("text", ""), message.get("start"), message.get("end"), speaker)
+    if given := message.get("words"):
+        fields = (
+            (w["word"], w.get("start"), w.get("end"), w.get("speaker", speaker), confidence_of(w))
+            for w in given
+        )
+        words = [word for item in fields for word in spread(*item)]
     close = flag(message.get("close", False))
     if "text" in message or "words" in message:
         channel = speaker if channel is None and not words else channel
@@ -64,13 +51,27 @@ def _own(message: Message, memory: Memory) -> Results:
         yield _END
 
 
-def _vosk(message: Message, _: Memory) -> Results:
-    if "partial" in message:
-        timed = listed(message.get("partial_result", []), _PLAIN)
-        yield Result(written(message["partial"], timed), final=False)
-    else:
-        best = (message.get("alternatives", [message]) or [{"text": ""}])[0]
-        yield Result(written(best["text"], listed(best.get("result", []), _PLAIN)))
+def sherpa(_: Shape, message: Message, memory: Memory) -> Results:
+    """Read timed pieces of words. A segment is also final once its number changes."""
+    times = message.get("timestamps") or []
+    if isinstance(times, str):  # older versions quote the list
+        times = times.strip("[]").replace(",", " ").split()
+    starts = [(seconds(message.get("start_time")) or 0) + float(time) for time in times]
+    spans = [(at, min(at + _PIECE_SECONDS, to)) for at, to in pairwise([*starts, math.inf])]
+    tokens = [token.replace("▁", " ") for token in message.get("tokens") or []]
+    if not any(token[:1] == " " for token in tokens):  # `written` then puts words together
+        tokens = [" " + token for token in tokens]
+    sure = chain(map(_from_log, each(message, "ys_probs.*|ys_log_probs.*")), repeat(None))
+    pieces = zip(tokens, spans, sure, strict=False)
+    timed = joined(Word(token, *span, None, confidence) for token, span, confidence in pieces)
+    words, number = written(message["text"], timed), label(message.get("segment"))
+    final = flag(message.get("is_final", number is None))
+    if memory.notes.pop("segment", number) != number:
+        yield Result(memory.held)
+    memory.held = [] if final else words
+    if not final:
+        memory.notes["segment"] = number
+    yield Result(words, final)
 
 
 def _from_log(value: Any) -> float | None:
@@ -78,232 +79,156 @@ def _from_log(value: Any) -> float | None:
     return math.exp(max(value, -100)) if type(value) in (int, float) and value <= 0 else None
 
 
-def _sherpa(message: Message, memory: Memory) -> Results:
-    memory.lang = (message.get("lang") or "").strip("<|>") or memory.lang
-    offset = seconds(message.get("start_time")) or 0
-    starts = [offset + time for time in message.get("timestamps", [])]
-    spans = [(at, min(at + _PIECE_SECONDS, to)) for at, to in pairwise([*starts, float("inf")])]
-    tokens = (token.replace("▁", " ") for token in message.get("tokens", []))
-    logs = message.get("ys_probs") or message.get("ys_log_probs")
-    sure = chain(map(_from_log, logs if isinstance(logs, list) else []), repeat(None))
-    pieces = zip(tokens, spans, sure, strict=False)
-    timed = joined(Word(token, *span, None, confidence) for token, span, confidence in pieces)
-    words, number = written(message["text"], timed), label(message.get("segment"))
-    final = flag(message.get("is_final", number is None))
-    if memory.notes.get("segment", number) != number:
-        yield Result(memory.held)
-    memory.notes["segment"], memory.held = number, words
-    if final:
-        del memory.notes["segment"]
-        memory.held = []
-    yield Result(words, final)
-
-
-def _segment(segment: Message) -> list[Word]:
-    whole = spread(segment["text"], segment["start"], segment["end"], segment.get("speaker"))
-    timed = listed(segment.get("words") or [], _PLAIN, segment.get("speaker"))
-    return written(segment["text"], timed, whole)
-
-
-def _whisper(message: Message, memory: Memory) -> Results:
-    memory.lang = message.get("language")
-    words = [word for segment in message.get("segments") or [] for word in _segment(segment)]
-    timed = listed(message.get("words") or [], _PLAIN)  # where the hosted service puts them
-    yield Result(
-        written(message["text"], timed) if timed else words or spread(message.get("text", ""))
-    )
-
-
-def _whisper_cpp(message: Message, memory: Memory) -> Results:
-    def piece(item: Message, speaker: Any) -> Word:
-        start, end = (seconds(item["offsets"][edge], _MILLISECONDS) for edge in ("from", "to"))
-        return Word(item["text"], start, end, speaker, confidence_of(item))
-
-    memory.lang = message.get("result", {}).get("language")
-    pieces: list[Word] = []  # with --max-len, a segment may be just part of a word
-    for segment in message["transcription"]:
+def whisper_cpp(shape: Shape, message: Message, memory: Memory) -> Results:
+    """Read segments and their tokens. With --max-len, a segment may be just part of a word."""
+    segments, pieces = message["transcription"], []
+    spaced = next((s["text"][0] == " " for s in segments if s["text"]), False)
+    for segment in segments:
         turn = memory.notes.get("turns", 0)
         speaker = segment.get("speaker", turn if "speaker_turn_next" in segment else None)
-        whole = piece(segment, speaker)
-        tokens = [t for t in segment.get("tokens", []) if "offsets" in t and t["text"][:2] != "[_"]
-        parts = [piece(token, speaker) for token in tokens]
-        pieces += parts if "".join(part.word for part in parts) == whole.word else [whole]
         memory.notes["turns"] = turn + bool(segment.get("speaker_turn_next"))
+        tokens = joined(
+            word._replace(word=token["text"])
+            for token in segment.get("tokens", [])
+            if "offsets" in token and token["text"][:2] != "[_"
+            for word in shape.timed(token, "-", speaker, is_word=True)
+        )
+        text = segment["text"]
+        words = written(text, tokens) if tokens else shape.timed(segment, text, speaker)
+        goes_on = spaced and text[:1] != " "
+        pieces += [
+            w._replace(word=" " * (n > 0 or not goes_on) + w.word) for n, w in enumerate(words)
+        ]
     yield Result(joined(pieces))
 
 
-def _whisper_live(message: Message, memory: Memory) -> Results:
-    for segment in message["segments"]:
-        stream, start = memory.notes.get("live", (None, -1))
-        if message["uid"] != stream or float(segment["start"]) > start:
-            final = flag(segment.get("completed", False))
-            yield Result(_segment(segment), final, channel=_ONLY)
-            if final:
-                memory.notes["live"] = [label(message["uid"]), float(segment["start"])]
+def whisper_live(shape: Shape, message: Message, memory: Memory) -> Results:
+    """Read the segments that follow the last completed one, which is known by its start or text."""
+    segments, stream = message["segments"], label(message["uid"])
+    marks = [seconds(s["start"]) if "start" in s else s["text"].strip()[:200] for s in segments]
+    finals = [flag(s.get("completed", s is not segments[-1])) for s in segments]
+    known, last = memory.notes.get("live", (None, None))
+    new = 0
+    for n, mark in enumerate(marks if known == stream else []):
+        if mark <= last if type(mark) is type(last) is float else mark == last and finals[n]:
+            new = n + 1
+    yield PASSED_OVER
+    for segment, mark, final in list(zip(segments, marks, finals, strict=True))[new:]:
+        yield on_channel(shape.said(segment), final)
+        if final:
+            memory.notes["live"] = [stream, mark]
 
 
-def _deepgram(message: Message, _: Memory) -> Results:
-    if message.get("type") == "TurnInfo":
-        best, final = message, message["event"] == "EndOfTurn"
-    elif "channel" in message:
-        best, final = message["channel"]["alternatives"][0], flag(message["is_final"])
-    else:  # a whole recording
-        best, final = message["results"]["channels"][0]["alternatives"][0], True
-    items = [{"punctuated_word": item["word"], **item} for item in best.get("words", [])]
-    words = listed(items, "punctuated_word start end speaker")
-    words = words or spread(best["transcript"])
+def deepgram(shape: Shape, message: Message, _: Memory) -> Results:
     index, count = message.get("channel_index") or (None, 1)
-    yield (
-        on_channel(words, final, index) if count > 1 else Result(words, final, False, label(index))
-    )
+    words = shape.said(first(message["channel"]["alternatives"], "0", {}))
+    yield on_channel(words, flag(message["is_final"]), index if count > 1 else None)
 
 
-def _aws(message: Message, _: Memory) -> Results:
-    for result in message["Transcript"]["Results"]:
-        best = result["Alternatives"][0]
-        items = [item for item in best.get("Items", []) if item.get("Type") != "punctuation"]
-        timed = listed(items, "Content StartTime EndTime Speaker")
-        final = not flag(result["IsPartial"])
-        yield on_channel(written(best["Transcript"], timed), final, result.get("ChannelId"))
+def deepgram_channels(message: Message) -> list[Message]:
+    channels = each(message, "results.channels.*")
+    return [{**first(one, "alternatives.0", {}), "channel": n} for n, one in enumerate(channels)]
 
 
-def _google(message: Message, _: Memory) -> Results:
-    interims: dict[Any, str] = {}  # by channel
-    for result in message["results"]:
-        best = result["alternatives"][0]
-        channel = label(result.get("channelTag", result.get("channel_tag"))) or None
-        # A whole recording's results have no flag, and neither a stability.
-        if not flag(result.get("isFinal", result.get("is_final", "stability" not in result))):
-            interims[channel] = interims.get(channel, "") + best["transcript"]
-        elif text := best.get("transcript", "").strip():
-            items = best.get("words", [])[-len(text.split()) :]  # diarisation repeats all so far
-            fields = next((f for f in _GOOGLE if items and f.split()[2] in items[0]), _PLAIN)
-            # To Google, a confidence of zero means that there is none.
-            timed = [w._replace(confidence=w.confidence or None) for w in listed(items, fields)]
-            yield on_channel(written(text, timed), True, channel)
+def speechmatics_channels(message: Message) -> list[Message]:
+    channels: dict[Any, list[Message]] = {}
+    for item in message["results"]:
+        channels.setdefault(item.get("channel"), []).append(item)
+    return [{"channel": name, "results": items} for name, items in channels.items()]
+
+
+def azure_phrases(message: Message) -> list[Message]:
+    """Return a recording's phrases in order of time, which is not always that of its list."""
+    phrases = each(message, "recognized_phrases.*|audio_file_results.0.segment_results.*")
+    return sorted(phrases, key=lambda phrase: float(first(phrase, "offset_in_ticks|Offset", 0)))
+
+
+def assembly(shape: Shape, message: Message, memory: Memory) -> Results:
+    """Read a turn, unless it is the formatted repeat of the one that has just ended."""
+    turn = label(first(message, "turn_order|audio_start"))
+    if turn is not None and memory.notes.get("turn") == turn:
+        yield PASSED_OVER
+        return
+    for result in as_described(shape, message, memory):
+        memory.notes["turn"] = turn if result.final else None
+        yield result
+
+
+def assembly_begins(_shape: Shape, _message: Message, memory: Memory) -> Results:
+    memory.notes.pop("turn", None)
+    yield PASSED_OVER
+
+
+def openai(shape: Shape, message: Message, memory: Memory) -> Results:
+    """Add up an item's deltas until its final, which is a repeat if segments came before it."""
+    item, event = str(label(message.get("item_id"))), message["type"].rpartition(".")[2]
+    partials = dict(memory.notes.get("partials", {}))
+    so_far = partials.pop(item, "")
+    if event == "delta":
+        partials[item] = (so_far + first(message, "delta", ""))[:_LONGEST_PARTIAL]
+        yield Result(spread(partials[item]), final=False, channel=item)
+    elif event != "segment" and memory.notes.pop("segmented", None) == item:
+        yield PASSED_OVER
+    else:
+        yield Result(shape.said(message), channel=item)
+    if event == "segment":
+        memory.notes["segmented"] = item
+    memory.notes["partials"] = dict(list(partials.items())[-_OPEN_ITEMS:])
+
+
+def google(shape: Shape, message: Message, _: Memory) -> Results:
+    """Read Google's or Riva's results, in whose JSON a false or a zero is the same as nothing."""
+    parts = each(message, str(shape.parts))
+    # An interim may have no flag at all. It lacks what a recording has: words, confidence, a bill.
+    bare = len(parts) == 1 and each(parts[0], _GOOGLE_END) and not each(parts[0], _GOOGLE_FINISHED)
+    billed = each(message, "total_billed_time|metadata|response")
+    streamed = each(parts, "*.is_final|*.stability") or (bare and not billed)
+    yield from (_google_stream if streamed else _google_recording)(shape, parts)
+
+
+def _google_words(shape: Shape, part: Message) -> list[Word]:
+    """Return a result's list of words. Zero is a speaker, as Riva's first, only beside others."""
+    words = shape.listed(part)
+    zero = 0 if any(word.speaker for word in words) else None
+    return [w._replace(speaker=w.speaker or zero, confidence=w.confidence or None) for w in words]
+
+
+def _google_stream(shape: Shape, parts: list[Message]) -> Results:
+    interims: dict[Any, str] = {}  # by channel, since they come as consecutive pieces
+    for part in parts:
+        channel, text = first(part, shape.channel) or None, first(part, shape.text, "")
+        if not flag(first(part, "is_final", False)):
+            interims[channel] = interims.get(channel, "") + text
+            continue
+        timed = _google_words(shape, part)
+        if timed and timed[0].speaker is not None:  # diarisation lists all the words so far
+            timed = timed[max(len(timed) - len(text.split()), 0) :]
+            yield PASSED_OVER
+        yield on_channel(written(text, timed) if text else timed, True, channel)
     for channel, interim in interims.items():
         yield on_channel(spread(interim), False, channel)
 
 
-def _assembly(message: Message, memory: Memory) -> Results:
-    if message["type"] == "Begin":
-        memory.notes.pop("turn", None)
-    elif message["turn_order"] != memory.notes.get("turn"):  # else it is the formatted repeat
-        fields, speaker = "text start end speaker", message.get("speaker_label")
-        words = listed(message.get("words", []), fields, speaker, _MILLISECONDS)
-        words = words or spread(message["transcript"])
-        yield Result(words, flag(message["end_of_turn"]), channel=_ONLY)
-        if message["end_of_turn"]:
-            memory.notes["turn"] = label(message["turn_order"])
+def _google_recording(shape: Shape, parts: list[Message]) -> Results:
+    channels: dict[Any, list[Word]] = {}
+    ends: dict[Any, Any] = {}
+    for part in parts:
+        channel, until = label(first(part, shape.channel)) or None, first(part, _GOOGLE_END)
+        words, timed = channels.setdefault(channel, []), _google_words(shape, part)
+        text = first(part, shape.text, "")
+        if _lists_again(timed, words, text):
+            words[:] = timed
+        elif timed:
+            words += written(text, timed) if text else timed
+        else:  # a result says only when it ends, so it began when the one before ended
+            words += spread(text, until and ends.get(channel, 0), until)
+        ends[channel] = until or ends.get(channel, 0)
+    yield Result(recording(channels))
 
 
-def _speechmatics(message: Message, _: Memory) -> Results:
-    pieces = []
-    for item in message["results"]:
-        best, space = item["alternatives"][0], "" if item.get("attaches_to") == "previous" else " "
-        times = item["start_time"], item["end_time"]
-        pieces.append(
-            Word(space + best["content"], *times, best.get("speaker"), confidence_of(best))
-        )
-    words, final = joined(pieces), message["message"] == "AddTranscript"
-    channel = message.get("channel")
-    yield on_channel(words, final, channel) if channel else Result(words, final, channel=_ONLY)
-
-
-def _azure(message: Message, _: Memory) -> Results:
-    def timed(item: Message, text: str) -> list[Word]:
-        end = item["Offset"] + item["Duration"]
-        speaker = message.get("SpeakerId")
-        return spread(text, item["Offset"], end, speaker, confidence_of(item), unit=_TICKS)
-
-    if "RecognitionStatus" not in message:
-        yield Result(timed(message, message["Text"]), final=False, channel=_ONLY)
-    elif message["RecognitionStatus"] == "Success":
-        best = (message.get("NBest") or [{"Display": message["DisplayText"]}])[0]
-        words = [word for item in best.get("Words", []) for word in timed(item, item["Word"])]
-        yield Result(
-            written(best["Display"], words, timed(message, best["Display"])), channel=_ONLY
-        )
-
-
-def _ignore(_message: Message, _memory: Memory) -> Results:
-    yield from ()
-
-
-def _end(_message: Message, _memory: Memory) -> Results:
-    yield _END
-
-
-def ctm(rows: list[list[str]]) -> Results:
-    """Read rows of recording, channel, start, duration, word, confidence. Channels are speakers."""
-    recordings: dict[str, list[Word]] = {}
-    several = len({row[1] for row in rows}) > 1
-    for recording, channel, start, duration, text, *rest in rows:
-        if not _CTM_NOISE.fullmatch(text):
-            end, confidence = float(start) + float(duration), probability(rest[0] if rest else None)
-            word = spread(text, start, end, channel if several else None, confidence)
-            recordings.setdefault(recording, []).extend(word)
-    for n, words in enumerate(recordings.values(), 1):
-        yield Result(sorted(words, key=lambda word: word.start or 0), end=n < len(recordings))
-
-
-def whisper_streaming(rows: list[list[str]]) -> Results:
-    """Read rows of start, end and words."""
-    for start, end, *words in rows:
-        yield Result(spread(" ".join(words), start, end, unit=_MILLISECONDS))
-
-
-class Adapter(NamedTuple):
-    name: str
-    fits: Callable[[Message], object]
-    read: Callable[[Message, Memory], Results]
-
-
-def _has(*keys: str) -> Callable[[Message], bool]:
-    return lambda message: not message.keys().isdisjoint(keys)
-
-
-def _has_text_and(*keys: str) -> Callable[[Message], bool]:
-    return lambda message: "text" in message and _has(*keys)(message)
-
-
-def _is_own(message: Message) -> bool:
-    """Another field may hold a figure, such as a confidence. A flag might mean "partial"."""
-    others = (value for name, value in message.items() if name not in _OWN_FIELDS)
-    harmless = all(value is None or type(value) in (int, float) for value in others)
-    return _has("text", "words", "close")(message) and harmless
-
-
-def _is(key: str, *values: str) -> Callable[[Message], bool]:
-    return lambda message: message.get(key) in values
-
-
-# The first that fits reads a message. Many have a `text`, so those that have little else are last.
-# Those with no name are for control messages.
-ADAPTERS = (
-    Adapter("", _is("type", "CloseStream", "Finalize", "Termination"), _end),
-    Adapter("", lambda m: m.get("message") == "EndOfTranscript" or m.keys() == {"eof"}, _end),
-    Adapter("AssemblyAI", _is("type", "Turn", "Begin"), _assembly),
-    Adapter("", _is("type", "Metadata", "SpeechStarted", "UtteranceEnd"), _ignore),
-    Adapter("", _is("type", "KeepAlive", "Connected"), _ignore),
-    Adapter("Deepgram", _is("type", "Results", "TurnInfo"), _deepgram),
-    Adapter(
-        "Deepgram", lambda m: dict in (type(m.get("channel")), type(m.get("results"))), _deepgram
-    ),
-    Adapter("Speechmatics", _is("message", "AddTranscript", "AddPartialTranscript"), _speechmatics),
-    Adapter("WhisperLive", lambda m: "uid" in m and "segments" in m, _whisper_live),
-    Adapter("", _has("uid", "speechEventType"), _ignore),
-    Adapter("", _is("message", "RecognitionStarted", "AudioAdded", "EndOfUtterance"), _ignore),
-    Adapter("", _is("message", "Info", "Warning"), _ignore),
-    Adapter("", lambda m: m.keys() == {"config"}, _ignore),  # as sent to Vosk's server
-    Adapter("AWS Transcribe", _has("Transcript"), _aws),
-    Adapter("Azure", lambda m: "RecognitionStatus" in m or {"Text", "Offset"} <= m.keys(), _azure),
-    Adapter("Google", _has("results"), _google),
-    Adapter("whisper.cpp", _has("transcription"), _whisper_cpp),
-    Adapter("Whisper", _has("segments"), _whisper),
-    Adapter("Whisper", _has_text_and("language", "usage"), _whisper),
-    Adapter("sherpa-onnx", _has_text_and("segment", "is_final", "tokens"), _sherpa),
-    Adapter("Vosk", _has("partial", "alternatives"), _vosk),
-    Adapter("Vosk", _has_text_and("result", "spk"), _vosk),
-    Adapter("wordtide", _is_own, _own),
-)
+def _lists_again(timed: list[Word], earlier: list[Word], text: str) -> bool:
+    """Tell whether a result lists the earlier words again with their speakers, as the last does."""
+    if not (timed and earlier and timed[0].speaker is not None):
+        return False
+    start, middle = timed[0].start, earlier[(len(earlier) - 1) // 2].start
+    return not text if start is None or middle is None else start <= middle

@@ -1,27 +1,76 @@
-"""Makes words of the fields that recognisers send, and checks them."""
+"""Finds the fields of a recogniser's message by their paths, and checks their values."""
 
 import re
-from collections.abc import Iterable
-from itertools import accumulate
-from typing import Any
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Any, TypeAlias
 
-from rapidfuzz.distance import Indel
+Message: TypeAlias = dict[str, Any]
+Test: TypeAlias = Callable[[Message], bool]
 
-from wordtide.live import Result
-from wordtide.punctuation import Word
-
-LONGEST_WORD = 500
 _LONGEST_LABEL = 200
-_NOT_LETTERS = re.compile(r"\W+")
 _LATEST = 1e10  # seconds, which leaves room for a Unix time
 _CONFIDENCES = ("confidence", "Confidence", "conf", "probability", "score", "p")
+_SPEECH = re.compile(r"(?i)(display_?)?(text|transcript|words?|content|lexical|partial|delta)?")
+_RANKED = {"alternatives", "Alternatives", "nBest", "NBest"}  # only the first of these counts
+
+
+def each(value: Any, path: str) -> list[Any]:
+    """Return the values at a path, leaving out nulls. Of `a|b`, the first that has any is taken.
+
+    A `*` stands for every item, and a lone `.` for the value itself. SDKs spell a field in several
+    ways, so `start_time` also finds `startTime` and `StartTime`.
+
+    >>> each({"nBest": [{"words": ["hi", "there"]}]}, "words.*|n_best.0.words.*")
+    ['hi', 'there']
+    """
+    for route in _routes(path):
+        found = [value]
+        for names in route:
+            found = [x for parent in found for x in _children(parent, names) if x is not None]
+            if not found:
+                break
+        else:
+            return found
+    return []
+
+
+def first(value: Any, path: str, default: Any = None) -> Any:
+    """Return the first value at a path."""
+    return next(iter(each(value, path)), default)
+
+
+def has(*paths: str, **patterns: str) -> Test:
+    """Make a test that a message has all the paths, and that the named fields match patterns."""
+
+    def test(message: Message) -> bool:
+        return all(each(message, path) for path in paths) and all(
+            isinstance(value := message.get(name), str) and re.fullmatch(pattern, value)
+            for name, pattern in patterns.items()
+        )
+
+    return test
+
+
+def holds_speech(value: Any, name: str = "?") -> bool:
+    """Tell whether there are words anywhere in a value, in a field that is named as speech is."""
+    if isinstance(value, dict):
+        return any(holds_speech(item, str(key)) for key, item in value.items() if key != "tokens")
+    if isinstance(value, list):
+        return any(holds_speech(item, name) for item in (value[:1] if name in _RANKED else value))
+    return isinstance(value, str) and bool(_SPEECH.fullmatch(name) and re.search(r"\w", value))
 
 
 def seconds(time: Any, unit: float = 1) -> float | None:
-    """Read a time. Some recognisers send it as a string, and Google ends that in "s"."""
+    """Read a time. Some recognisers send a string, and Google "1.5s" or {seconds, nanos}."""
     if time is None:
         return None
-    value = float(time.removesuffix("s") if isinstance(time, str) else time) * unit
+    if isinstance(time, dict) and time.keys() <= {"seconds", "nanos"}:
+        time = float(time.get("seconds", 0)) + float(time.get("nanos", 0)) / 1e9
+    try:
+        value = float(time.removesuffix("s") if isinstance(time, str) else time) * unit
+    except (OverflowError, TypeError, ValueError):
+        value = _LATEST
     if not -1 < value < _LATEST:  # an aligner may place the first word just before the start
         raise ValueError(f"{time!r:.40} is not a time in a recording")
     return max(value, 0.0)
@@ -36,7 +85,7 @@ def probability(value: Any) -> float | None:
     return number if 0 <= number <= 1 and not isinstance(value, bool) else None
 
 
-def confidence_of(item: dict[str, Any]) -> float | None:
+def confidence_of(item: Any) -> float | None:
     """Return the confidence of a word or a piece, under whichever name its recogniser uses."""
     return next((probability(item[name]) for name in _CONFIDENCES if name in item), None)
 
@@ -53,98 +102,20 @@ def label(value: Any) -> str | int | None:
     return value
 
 
-def on_channel(words: list[Word], final: bool, channel: Any) -> Result:
-    """Make the result of one of several channels, whose label then stands for the speaker."""
-    if label(channel) is not None:
-        words = [word._replace(speaker=channel) for word in words]
-    return Result(words, final, channel=channel)
+@cache
+def _routes(path: str) -> list[list[tuple[str, ...]]]:
+    def spellings(name: str) -> tuple[str, ...]:
+        camel = re.sub("_(.)", lambda found: found[1].upper(), name)
+        return tuple(dict.fromkeys([name, camel, camel[0].upper() + camel[1:]]))
+
+    routes = filter(None, path.split("|"))
+    return [[spellings(name) for name in route.split(".") if name] for route in routes]
 
 
-def spread(
-    text: Any,
-    start: Any = None,
-    end: Any = None,
-    speaker: Any = None,
-    confidence: float | None = None,
-    *,
-    unit: float = 1,
-) -> list[Word]:
-    """Return the words of a text, which share its time by their lengths."""
-    if not isinstance(text, str):
-        raise ValueError(f"{text!r:.40} is not text")
-    speaker = label(speaker)
-    spellings = text.replace("\0", " ").split()
-    if max(map(len, spellings), default=0) > LONGEST_WORD:
-        raise ValueError(f"a word has more than {LONGEST_WORD} characters")
-    first, last = seconds(start, unit), seconds(end, unit)
-    if first is None:
-        return [Word(spelling, None, None, speaker, confidence) for spelling in spellings]
-    if len(spellings) == 1:
-        return [Word(spellings[0], first, max(last or first, first), speaker, confidence)]
-    sizes = list(accumulate((len(spelling) + 1 for spelling in spellings), initial=0))
-    edges = [first + max((last or first) - first, 0) * size / (sizes[-1] or 1) for size in sizes]
-    return [Word(w, edges[n], edges[n + 1], speaker, confidence) for n, w in enumerate(spellings)]
-
-
-def listed(items: Iterable[Any], fields: str, speaker: Any = None, unit: float = 1) -> list[Word]:
-    """Return the words of a list. `fields` names each item's text, start, end and speaker."""
-    text, start, end, who = fields.split()
-    return [
-        word
-        for item in items
-        for word in spread(
-            item[text],
-            item.get(start),
-            item.get(end),
-            item.get(who, speaker),
-            confidence_of(item),
-            unit=unit,
-        )
-    ]
-
-
-def joined(pieces: Iterable[Word]) -> list[Word]:
-    """Return the words of timed pieces, of which those that start a word start with a space."""
-    words: list[Word] = []
-    for piece in pieces:
-        if words and not piece.word[:1].isspace():
-            last = words[-1]
-            words[-1] = Word(
-                last.word + piece.word,
-                last.start,
-                piece.end,
-                last.speaker,
-                _least_sure([last, piece]),
-            )
-        else:
-            words.append(piece)
-    return [part for word in words for part in spread(*word)]
-
-
-def written(text: Any, timed: list[Word], otherwise: list[Word] | None = None) -> list[Word]:
-    """Give the words of a text the times of a list, which may lack its marks and capitals."""
-    words = spread(text)
-    if len(words) == len(timed):
-        return [time._replace(word=word.word) for word, time in zip(words, timed, strict=True)]
-    if not timed:
-        return words if otherwise is None else otherwise
-    # Between the words that match, those of the text share the time of those of the list.
-    keys = (
-        [_NOT_LETTERS.sub("", word.word).casefold() for word in some] for some in (words, timed)
-    )
-    placed: list[Word] = []
-    done = 0
-    for ours, theirs, size in Indel.editops(*keys).as_matching_blocks():
-        others, speaker = timed[done:theirs], timed[max(theirs - 1, 0)].speaker
-        span = (others[0].start, others[-1].end) if others else (None, None)
-        between = " ".join(word.word for word in words[len(placed) : ours])
-        placed += spread(between, *span, speaker, _least_sure(others))
-        placed += (timed[theirs + n]._replace(word=words[ours + n].word) for n in range(size))
-        done = theirs + size
-    return placed
-
-
-def _least_sure(parts: list[Word]) -> float | None:
-    """Return the lowest confidence among the parts of a word. That of a mark does not count."""
-    spoken = (part for part in parts if any(map(str.isalnum, part.word)))
-    return min((part.confidence for part in spoken if part.confidence is not None), default=None)
+def _children(parent: Any, names: tuple[str, ...]) -> Iterable[Any]:
+    name = names[0]
+    if isinstance(parent, dict):
+        return parent.values() if name == "*" else map(parent.get, names)
+    if not isinstance(parent, list) or not (name == "*" or name.isdigit()):
+        return ()
+    return parent if name == "*" else parent[int(name) : int(name) + 1]

@@ -1,23 +1,21 @@
 """Reads whatever a recogniser sends."""
 
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from typing import Any, Self
 
-from wordtide.captions._adapters import ADAPTERS, Memory, ctm, whisper_streaming
+from wordtide.captions._fields import first, holds_speech
+from wordtide.captions._lines import LINE_FORMATS
+from wordtide.captions._recognisers import SHAPES
+from wordtide.captions._shape import MISPLACED, PASSED_OVER, Memory
 from wordtide.captions._values import MessageError
 from wordtide.live import Result
 from wordtide.punctuation import Word
 
-_NUMBER = r"-?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?"
-_LINE_FORMATS = (
-    ("CTM", re.compile(rf"\S+ \S+ {_NUMBER} {_NUMBER} \S+(?: \S+){{0,3}}"), ctm),
-    ("whisper_streaming", re.compile(r"\d+ \d+ .+"), whisper_streaming),
-)
+_LONGEST_LANG = 35  # characters
 
-RECOGNISERS = tuple(dict.fromkeys(row[0] for row in (*ADAPTERS, *_LINE_FORMATS) if row[0]))
+RECOGNISERS = tuple(dict.fromkeys(row[0] for row in (*SHAPES, *LINE_FORMATS) if row[0]))
 """The names of the formats that `Reader` knows."""
 
 
@@ -40,21 +38,7 @@ class Reader:
     @property
     def lang(self) -> str | None:
         """The language as the recogniser last named it, if it does."""
-        return self._memory.lang if isinstance(self._memory.lang, str) else None
-
-    def to_state(self) -> dict[str, Any]:
-        """Return what the reader remembers, as plain JSON. It does not grow as a feed goes on."""
-        memory = self._memory
-        held = [list(word) for word in memory.held]
-        return {"lang": self.lang, "notes": dict(memory.notes), "held": held}
-
-    @classmethod
-    def from_state(cls, state: dict[str, Any]) -> Self:
-        """Make a reader that goes on as the one that gave `state` would."""
-        reader = cls()
-        held = [Word(*word) for word in state.get("held", [])]
-        reader._memory = Memory(state.get("lang"), dict(state.get("notes", {})), held)
-        return reader
+        return self._memory.lang
 
     def read(self, message: object) -> list[Result]:
         """Read parsed JSON, or a string of lines such as CTM's. A list is several messages.
@@ -64,40 +48,74 @@ class Reader:
         memory = replace(self._memory, notes=dict(self._memory.notes))
         results: list[Result] = []
         for each in message if isinstance(message, list) else [message]:
-            name, read = _lines(each) if isinstance(each, str) else _fields(each, memory)
-            try:
-                id = each.get("id") if isinstance(each, dict) else None
-                results += (result._replace(id=id) for result in read())
-            except KeyError as error:
-                raise MessageError(f"this message of {name}'s lacks {error}") from None
-            except (ArithmeticError, AttributeError, IndexError, TypeError, ValueError) as error:
-                raise MessageError(f"this message of {name}'s is faulty: {error!s:.200}") from None
+            results += _lines(each) if isinstance(each, str) else _fields(each, memory)
         self._memory = memory
         return results
 
+    def to_state(self) -> dict[str, Any]:
+        """Return what the reader remembers, as plain JSON. It does not grow as a feed goes on."""
+        memory = self._memory
+        held = [list(word) for word in memory.held]
+        return {"lang": memory.lang, "notes": dict(memory.notes), "held": held}
 
-def _fields(message: object, memory: Memory) -> tuple[str, Callable[[], Iterator[Result]]]:
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        """Make a reader that goes on as the one that gave `state` would."""
+        reader = cls()
+        held = [Word(*word) for word in state.get("held", [])]
+        reader._memory = Memory(state.get("lang"), dict(state.get("notes", {})), held)
+        return reader
+
+
+def _fields(message: object, memory: Memory) -> list[Result]:
     if not isinstance(message, dict):
         raise _unknown(f"the message {message!r:.60}")
-    for name, fits, read in ADAPTERS:
-        if fits(message):
-            return name, partial(read, message, memory)
-    raise _unknown(f"a message with the fields {list(message)!r:.200}")
+    if not (shape := next((shape for shape in SHAPES if shape.fits(message)), None)):
+        error = first(message, "error.message|error|err_msg|description|reason")
+        says = f", which says {error!r:.200}," if error else ""
+        raise _unknown(f"a message with the fields {list(message)!r:.200}{says}")
+    with _refusing(shape.name if shape.sure else ""):
+        results = list(shape.read(shape, message, memory))
+        if not any(each.words or each is PASSED_OVER for each in results) and holds_speech(message):
+            raise ValueError(MISPLACED)
+    if isinstance(lang := first(message, shape.lang), str):
+        memory.lang = lang.strip("<|>")[:_LONGEST_LANG] or memory.lang  # sherpa-onnx says <|en|>
+    return [each._replace(id=message.get("id")) for each in results if each is not PASSED_OVER]
 
 
-def _lines(text: str) -> tuple[str, Callable[[], Iterator[Result]]]:
+def _lines(text: str) -> list[Result]:
     rows = [row for row in map(str.split, text.splitlines()) if row and row[0][:2] != ";;"]
     lines = [" ".join(row) for row in rows]
-    for name, pattern, read in _LINE_FORMATS:
+    for name, pattern, read in LINE_FORMATS:
         if not lines or pattern.fullmatch(lines[0]):
             if stray := next((line for line in lines if not pattern.fullmatch(line)), None):
                 raise MessageError(f"the line {stray!r:.80} is not {name}, as those before it are")
-            return name, partial(read, rows)
+            with _refusing(""):
+                return list(read(rows))
     raise _unknown(f"the line {lines[0]!r:.80}")
+
+
+@contextmanager
+def _refusing(recogniser: str) -> Iterator[None]:
+    """Turn whatever a faulty message causes into a refusal, which names a recogniser if given."""
+    subject = f"this message of {recogniser}'s" if recogniser else "this message"
+    try:
+        yield
+    except KeyError as error:
+        raise MessageError(f"{subject} lacks {error}") from None
+    except (
+        ArithmeticError,
+        AttributeError,
+        IndexError,
+        RecursionError,
+        TypeError,
+        ValueError,
+    ) as e:
+        raise MessageError(f"{subject} is faulty: {e!s:.200}") from None
 
 
 def _unknown(what: str) -> MessageError:
     return MessageError(
-        f'{what} is of no known shape: send {{"text": "...", "final": true}}, or what one of '
-        f"these gives: {', '.join(name for name in RECOGNISERS if name != 'wordtide')}"
+        f'{what} is of no known shape: send {{"text": "...", "final": true}}, or a message that '
+        "docs/recognisers.md lists"
     )
