@@ -1,5 +1,6 @@
 """One feed, from a recogniser's results to committed text and cues."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import asdict
 from itertools import groupby
@@ -7,7 +8,10 @@ from typing import Self
 
 import msgspec
 
-from wordtide.captions._cues import CueCutter, ends_sentence
+from wordtide.captions._breaks import ends_sentence
+from wordtide.captions._cues import CueCutter
+from wordtide.captions._fillers import Fluent, without_fillers
+from wordtide.captions._masking import Mask
 from wordtide.captions._settings import Settings
 from wordtide.captions._values import TimedWord, Turn, Update
 from wordtide.captions._wording import MOST_HELD, Wording, belong_together, is_mixed
@@ -18,6 +22,7 @@ from wordtide.state import State
 
 _LONGEST_SOUND = 6  # words
 _STEP = 1000  # words of a long result that are worked on at once
+_RECENT = 100  # characters of committed text, in which a masked phrase may have begun
 
 
 class Captioner:
@@ -46,7 +51,8 @@ class Captioner:
         feed: str | None = None,
     ) -> None:
         self.session, self._feed = session or Session(), feed
-        self._cutter = CueCutter()
+        self._cutter, self._mask = CueCutter(), Mask()
+        self._recent = ""  # the end of the text that was committed since the last close, unmasked
         self._shown = Update()  # the provisional text that the last update had
         self.use(restorer, settings or Settings(), names)
 
@@ -56,11 +62,16 @@ class Captioner:
         self._wording = Wording(restorer, mender, settings, self.session)
         self.restorer, self.settings = restorer, settings
         self._cutter.use(restorer.lang, settings.layout)
+        mask = Mask(restorer.lang, settings.profanity == "mask", tuple(settings.mask))
+        if mask != self._mask:
+            self._mask = mask
+            self._cutter.rewrite(mask.text)
+            self._shown = mask.provisional(self._shown, self._recent)
 
     @property
     def due(self) -> float | None:
         """When speech counts as stopped, or None if nothing is waiting for that."""
-        waiting = self._cutter.waiting or self.session.backlog.words
+        waiting = self._recent or self.session.backlog.words
         return self.session.changed + self.settings.silence if waiting else None
 
     def hear(self, results: Iterable[Result], now: float = 0) -> Update:
@@ -88,16 +99,17 @@ class Captioner:
     def close(self) -> Update:
         """Commit all that waits, and end its sentence and its cue. More may be heard afterwards."""
         update = self._commit(end=True)
-        if not update.committed and self._cutter.waiting and self.session.last_word[-1:].isalnum():
+        if not update.committed and self._recent and self.session.last_word[-1:].isalnum():
             self.session.last_word += "."  # the recogniser took back all the words that followed
             update = Update(".")
             self._cutter.extend(".")
+        self._recent = ""
         return update + Update(cues=tuple(self._cutter.close()))
 
     def to_state(self) -> State:
         """Return the session, the settings and the words that wait for a cue. It has no model."""
         parts = {"settings": asdict(self.settings), "shown": msgspec.to_builtins(self._shown)}
-        parts |= {"cues": self._cutter.to_state()}
+        parts |= {"cues": self._cutter.to_state(), "recent": self._recent}
         return {**self.session.to_state(), **parts, "feed": self._feed}
 
     @classmethod
@@ -108,6 +120,7 @@ class Captioner:
             restorer, settings, Session.from_state(state), names=names, feed=state["feed"]
         )
         captioner._shown = msgspec.convert(state["shown"], Update)
+        captioner._recent = state["recent"]
         captioner._cutter.restore(state["cues"])
         return captioner
 
@@ -119,7 +132,8 @@ class Captioner:
     def _commit(self, *, end: bool) -> Update:
         backlog, update = self.session.backlog, Update()
         while len(words := backlog.words) > _STEP:
-            if not (step := self._step(words[:_STEP], False)).committed:
+            step = self._step(words[:_STEP], False)
+            if len(backlog.words) == len(words):
                 break
             update += step
         update += self._step(words, end)
@@ -128,32 +142,54 @@ class Captioner:
 
     def _step(self, heard: list[Heard], end: bool) -> Update:
         """Take the first waiting words through each step, and commit those that are ready."""
-        session, raw = self.session, [word.said.word for word in heard]
-        pieces = self._wording.pieces(heard)
-        count = len(pieces) if end else self._ready(raw, pieces)
-        if not count and not (pieces and self.settings.partials):
-            return Update()
+        session, settings, lang = self.session, self.settings, self.restorer.lang
+        fluent = Fluent(heard, range(len(heard)))
+        if settings.fillers == "drop":
+            fluent = without_fillers(heard, lang, session.last_word, cased=session.has_capitals)
+        pieces = self._wording.pieces(fluent.words)
+        count = 0 if end else self._ready(fluent, pieces)
+        # Fillers wait with the word after them, which may take their capital, unless none comes.
+        done = fluent.places[pieces[count - 1].stop - 1] + 1 if count else 0
+        if end or (not count and len(heard) > MOST_HELD + 2 * len(fluent.words)):
+            count, done = len(pieces), len(heard)
+        update = Update()
+        if count or (pieces and settings.partials):
+            update = self._write(pieces, fluent.words, count, end)
+        if done:
+            session.backlog.commit(done, sentence_ended=ends_sentence(session.last_word, lang))
+        return update
 
+    def _write(
+        self, pieces: list[Replacement], heard: list[Heard], count: int, end: bool
+    ) -> Update:
+        """Show the pieces, of which the first `count` are committed."""
+        session, settings = self.session, self.settings
         written, settled, bound = self._wording.write(pieces, heard, count, end=end)
-        spaced = [" " * bool(n or session.last_word) + w.word for n, w in enumerate(written)]
-        if words := written[:settled]:
-            session.last_word = words[-1].word
-            ended = ends_sentence(session.last_word, self.restorer.lang)
-            session.backlog.commit(pieces[count - 1].stop, sentence_ended=ended)
-        cues = tuple(self._cutter.add(words, bound))
-        turns = _turns(written[settled:], spaced[settled:]) if self.settings.partials else ()
+        shown = self._mask.words(written, self._recent, pieces, cased=session.has_capitals)
+        spaced = [" " * bool(n or session.last_word) + w.word for n, w in enumerate(shown)]
+        if settled:
+            session.last_word = written[settled - 1].word
+            recent = " ".join([self._recent, *(word.word for word in written[:settled])])
+            self._recent = recent[-_RECENT:]
+        words, ahead = shown[:settled], shown[settled:]
+        cues = self._cutter.add(words, bound)
+        if settings.live and not end:
+            cues += self._cutter.hasten(ahead)
+        turns = _turns(ahead, spaced[settled:]) if settings.partials else ()
         provisional = "".join(turn.text for turn in turns)
         named = any(turn.speaker is not None for turn in turns)
-        mendings = tuple(mending for piece in pieces[:count] for mending in piece.mendings)
+        mendings = tuple(self._mask.mending(m) for piece in pieces[:count] for m in piece.mendings)
         committed = "".join(spaced[:settled])
-        return Update(committed, provisional, cues, tuple(words), turns * named, mendings)
+        return Update(committed, provisional, tuple(cues), tuple(words), turns * named, mendings)
 
-    def _ready(self, raw: list[str], pieces: list[Replacement]) -> int:
+    def _ready(self, fluent: Fluent, pieces: list[Replacement]) -> int:
         """Return how many of the pieces can be committed."""
         backlog, settings, lang = self.session.backlog, self.settings, self.restorer.lang
-        raw = raw[: backlog.count_in_order(settings.silence)]
-        firm = min(backlog.count_final(), len(raw))
-        held = max(settings.delay, self._wording.unfinished(raw))
+        in_order = bisect_left(fluent.places, backlog.count_in_order(settings.silence))
+        raw = [word.said.word for word in fluent.words[:in_order]]
+        firm = min(bisect_left(fluent.places, backlog.count_final()), len(raw))
+        holds = settings.delay, self._wording.unfinished(raw), self._mask.lookahead, fluent.unsure
+        held = max(holds)
         ready = max((len(raw) if settings.partials else firm) - held, 0)
         # Where the recogniser itself has ended a sentence, nothing after it matters.
         ready = next((n for n in range(firm, ready, -1) if ends_sentence(raw[n - 1], lang)), ready)

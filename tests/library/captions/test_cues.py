@@ -67,7 +67,7 @@ def test_a_pause_or_another_speaker_starts_a_cue():
     assert [(cue.start, cue.lines, cue.speaker) for cue in cues] == [
         (0, ("so we",), "A"),
         (3, ("went home",), "A"),
-        (3.6, ("did you",), "B"),
+        (3.6, ("- did you",), "B"),
     ]
 
 
@@ -91,7 +91,7 @@ def test_cues_keep_their_limits_and_every_word_however_it_arrives(steps, width, 
     for text, gap, length, speaker in steps:
         start = max(now + gap, 0)
         words.append(TimedWord(text, start, now := start + length, speaker))
-    cues = cut(words, width=width, lines=most)
+    cues = cut(words, width=width, lines=most, speakers="none")
     shown = "".join(line for cue in cues for line in cue.lines)
     assert shown.replace(" ", "") == "".join(word.word for word in words)
     for cue in cues:
@@ -99,7 +99,7 @@ def test_cues_keep_their_limits_and_every_word_however_it_arrives(steps, width, 
         assert len(cue.lines) <= most
         assert all(0 < len(line) <= width for line in cue.lines)
     assert all(earlier.end <= later.start for earlier, later in pairwise(cues))
-    cutter = CueCutter("en", Layout(width, most))
+    cutter = CueCutter("en", Layout(width, most, speakers="none"))
     assert cutter.add(words[:split]) + cutter.add(words[split:]) + cutter.close() == cues
 
 

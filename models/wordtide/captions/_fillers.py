@@ -1,0 +1,245 @@
+"""Drops hesitations and stammered repeats. The lists are model-written.
+
+A repeat counts as a stammer only if it is of small words that grammar does not double, and its last
+copy is the one that stays. So a word's fate depends on the words after it and on one before it.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from wordtide.captions._breaks import ends_sentence
+from wordtide.captions._grammar import GRAMMARS, Grammar
+from wordtide.live import Heard
+
+_LONGEST = 3  # words in a stammered phrase
+_FULL_STOP = re.compile(r"[.?!](?![.])[\"”’»)]*")
+
+
+class _Habits(NamedTuple):
+    hesitations: re.Pattern[str]
+    """Matches from the start of a word in lower case, so it can look at the marks that follow."""
+    meant: re.Pattern[str]
+    """Matches the end of "before word" for a word that is doubled or hesitant only in appearance."""
+    stammered: frozenset[str]
+    """Words that may be stammered alone or in a phrase."""
+    in_phrases: frozenset[str]
+    """Words that grammar does double, so that they count only in a phrase."""
+    set_off: frozenset[str]
+    """Asides, and words that open a clause. A comma beside one outlasts a hesitation."""
+
+
+def _habits(hesitations: str, meant: str, *lists: str) -> _Habits:
+    return _Habits(
+        re.compile(rf"(?:{hesitations}|[eu]+h+m+|h+m+(?![?])|mmm+)\W*"),
+        re.compile(rf"(?<!\S)(?:{meant}|m+ h+m+)$"),
+        *(frozenset(words.split()) for words in lists),
+    )
+
+
+_HABITS = {
+    "en": _habits(
+        r"u+h+|u+m+|er|er+m+",
+        r"(the|an) er|(?!(and|but|or|so|if|because|when|that) )\S+ (it|you|this|what|there)|"
+        r"(vitamin|plan|an|double|triple|[b-z]) a|(war|[b-hj-z]) i|"
+        r"(log|sign|check|com|came|go|went|mov|tun|join|get|got|bring|brought|put|kick|step|turn|"
+        r"carr|hold|talk|listen|work|look|ask|pay|paid|liv|giv|gave|walk|them|it|up)\S* "
+        r"(in|on|to|for|with|at)",
+        "i we he she they it you this what there a an the my your our their its and but or if "
+        "when because which of to in on at for with from as i'm i've i'll i'd we're we've we'll "
+        "they're they've you're he's she's it's that's there's",
+        "is are was were have has had will would can could do did don't that so not just think",
+        "well yes yeah no okay ok oh right however actually now sorry thanks but which i we he she they",
+    ),
+    "de": _habits(
+        r"[äö]+h+m*",
+        r"(?!(und|aber|oder|dass|weil|wenn) )\S+ (ich|wir|du|er|es)",
+        "ich wir du er es und aber oder dass weil wenn im am zum zur vom in für von",
+        "der die das den dem ein eine sie ist sind war habe haben hat mit auf zu",
+        "ja nein also gut okay danke aber dass weil sondern ich wir",
+    ),
+    "es": _habits(
+        r"e+h+(?![?!])|e+m+",
+        r"[b-z] y",
+        "el los las un unos unas del al yo me y pero porque de en con por",
+        "la una que es a se no lo le ha he hay",
+        "sí no bueno pues vale claro gracias pero yo",
+    ),
+    "fr": _habits(
+        r"e+u+h+m*|heu+|hum+",
+        r"(fais|dis|prends) le",
+        "je j'ai tu il ils on c'est le la les une des du au aux et mais que de dans pour sur",
+        "un nous vous elle en à a est ai suis ne y ce qui",
+        "oui non bon alors voilà merci mais je il on",
+    ),
+    "it": _habits(
+        r"ee+h+|eh{2,}|em+",
+        r"[b-z] (e|i)",
+        "il lo i gli un una del della dei al alla nel nella e ma di da in con per mi",
+        "io noi la le che è a non si ho ha sono",
+        "sì no allora beh ecco grazie ma io",
+    ),
+    "nl": _habits(
+        r"e+h+(?![?!])|e?u+h+m*|um+",
+        r"(?!(en|maar|of|want|dat|als) )\S+ (ik|we|wij|hij|het)",
+        "ik we wij hij het de en maar of want omdat naar",
+        "een dat die je ze is zijn was heb hebben in op van met voor er",
+        "ja nee nou goed oké dus maar want omdat ik we",
+    ),
+    "pt": _habits(
+        r"a+h+n+|ã+h*|h+ã+(?![?])|é+h+|ee+h+|hum+(?![?])",
+        r"[b-z] (e|o)",
+        "eu o os uma do da dos das na ao e mas de em com",
+        "um a as no que é se não ele ela nós foi tem vou para por",
+        "sim não bom bem olha então obrigado obrigada mas eu",
+    ),
+}
+_NONE = _habits("u+h+", "(?!)", "", "", "")
+_ANSWERS = {"huh", "oh", "hum"}  # which make "uh" a word of their own
+
+
+class Fluent(NamedTuple):
+    words: list[Heard]
+    places: Sequence[int]
+    """The index of each among the words that were heard."""
+    unsure: int = 0
+    """How many of the last ones may yet turn out to be stammered, or to lose a mark."""
+
+
+class _Token(NamedTuple):
+    at: int
+    heard: Heard
+    opening: str
+    key: str
+    closing: str
+
+
+def without_fillers(heard: list[Heard], lang: str, before: str, *, cased: bool) -> Fluent:
+    """Return the words that stay. `before` is the last committed word.
+
+    If the recogniser is `cased`, a word in capitals, such as "ER", is no hesitation.
+    """
+    habits = _HABITS.get(lang, _NONE)
+    tokens = [_Token(n, word, *_parts(word.said.word)) for n, word in enumerate(heard)]
+    keys = [_parts(before)[1], *(token.key for token in tokens), ""]
+    spoken = [
+        token
+        for token, earlier, later in zip(tokens, keys, keys[2:], strict=False)
+        if not _hesitates(token, earlier, later, habits, cased)
+    ]
+    kept: list[_Token] = []
+    at = 0
+    while at < len(spoken):
+        earlier = kept[-1].key if kept else keys[0]
+        if not (stammered := _stammered(spoken[at : at + 2 * _LONGEST], earlier, habits)):
+            kept.append(spoken[at])
+        at += stammered or 1
+    words = _closed_up(tokens, kept, lang, before)
+    return Fluent(words, [token.at for token in kept], _unsure(kept[-2 * _LONGEST :], habits))
+
+
+def _parts(word: str) -> tuple[str, str, str]:
+    """Return a word's opening marks, its letters in lower case, and its closing marks."""
+    letters = [n for n, each in enumerate(word) if each.isalnum()] or [len(word)]
+    start, end = letters[0], letters[-1] + 1
+    return word[:start], word[start:end].lower().replace("’", "'"), word[end:]
+
+
+def _hesitates(token: _Token, earlier: str, later: str, habits: _Habits, cased: bool) -> bool:
+    return bool(habits.hesitations.fullmatch(token.key + token.closing)) and not (
+        (token.opening and token.closing.strip(",.…"))  # it is quoted
+        or (cased and token.heard.said.word.isupper())
+        or (later in _ANSWERS and token.key in ("uh", "um") and not token.closing)
+        or (token.closing != "," and habits.meant.search(f"{earlier} {token.key}"))
+    )
+
+
+def _stammered(tokens: list[_Token], earlier: str, habits: _Habits) -> int:
+    """Count the first tokens that are said again by those after them."""
+    keys, first = [token.key for token in tokens], tokens[0]
+    for size in range(1, len(tokens) // 2 + 1):
+        copy = tokens[:size]
+        if tokens[2 * size - 1].heard.said.speaker != first.heard.said.speaker:
+            break
+        if size == 1 and first.closing in ("-", "--") and keys[1].startswith(first.key):
+            return 1  # a broken word, as in "th- the"
+        if copy[-1].closing not in ("", ",", "-", "--", "—", "…", "..."):
+            break
+        if keys[:size] == keys[size : 2 * size] and _is_small(keys[:size], earlier, habits):
+            return size
+    return 0
+
+
+def _is_small(keys: list[str], earlier: str, habits: _Habits) -> bool:
+    if len(set(keys)) == 1:
+        return keys[0] in habits.stammered and not habits.meant.search(f"{earlier} {keys[0]}")
+    small = [key in habits.stammered or key in habits.in_phrases for key in keys]
+    return small[0] and small[-1] and not habits.stammered.isdisjoint(keys)
+
+
+def _unsure(last: list[_Token], habits: _Habits) -> int:
+    """Count the last words that may begin a stammer, and the word before them."""
+    keys = [token.key for token in last]
+    for at, key in enumerate(keys):
+        rests = (keys[at + size :] for size in range(1, _LONGEST + 1))
+        small = key in habits.stammered or key in habits.in_phrases
+        if small and any(rest == keys[at : at + len(rest)] for rest in rests):
+            return len(keys) - at + 1
+    return 2 if last and last[-1].closing.endswith("-") else 0
+
+
+def _closed_up(tokens: list[_Token], kept: list[_Token], lang: str, before: str) -> list[Heard]:
+    """Give the dropped tokens' marks, capitals and time to the words beside them."""
+    words: list[Heard] = []
+    at = 0
+    for token in [*kept, None]:
+        dropped = tokens[at : token.at if token else None]
+        if words and (own := _said_by(dropped, words[-1])):
+            words[-1] = _with_text(words[-1], _closed(words[-1].said.word, own, token, lang))
+        if token:
+            last = words[-1].said.word if words else before
+            opens = not _parts(last)[1] or ends_sentence(last, lang)
+            words.append(_opened(token, _said_by(dropped, token.heard), opens))
+            at = token.at + 1
+    return words
+
+
+def _closed(text: str, dropped: list[_Token], following: _Token | None, lang: str) -> str:
+    """Return a word with the mark that it has once the tokens after it are dropped."""
+    (_, key, closing), habits = _parts(text), _HABITS.get(lang, _NONE)
+    if not key or ends_sentence(text, lang):
+        return text
+    if stops := [token.closing for token in dropped if _FULL_STOP.fullmatch(token.closing)]:
+        return text.rstrip(",;:.") + stops[0]
+    if not (closing.endswith(",") and habits.hesitations.fullmatch(dropped[0].key)):
+        return text
+    # The comma may have been there only for the hesitation. It stays if a clause starts after it.
+    grammar, after = GRAMMARS.get(lang, Grammar()), following.key if following else ""
+    small = key in habits.stammered or key in habits.in_phrases or key in grammar.links
+    clause = after.partition("'")[0] in habits.set_off
+    figures = key[-1].isdigit() and after[:1].isdigit()
+    stays = not small and (key in habits.set_off or clause or figures)
+    return text if stays or not dropped[-1].closing else text[:-1]
+
+
+def _opened(token: _Token, dropped: list[_Token], opens: bool) -> Heard:
+    """Return a word with the opening marks and the capital of the tokens dropped before it."""
+    if not dropped:
+        return token.heard
+    said, at = token.heard.said, len(token.opening)
+    text = said.word
+    if opens and text.islower() and not all(each.heard.said.word.islower() for each in dropped):
+        text = text[:at] + text[at:].capitalize()
+    if said.start is not None:  # the time that they took was no pause, so it earns no mark
+        taken = sum(each.heard.end - each.heard.start for each in dropped)
+        said = said._replace(start=said.start - taken)
+    text = ("" if token.opening else "".join(each.opening for each in dropped)) + text
+    return _with_text(token.heard._replace(said=said), text)
+
+
+def _said_by(tokens: list[_Token], word: Heard) -> list[_Token]:
+    return [token for token in tokens if token.heard.said.speaker == word.said.speaker]
+
+
+def _with_text(word: Heard, text: str) -> Heard:
+    return word._replace(said=word.said._replace(word=text))
