@@ -4,12 +4,17 @@ import json
 import re
 import shutil
 import subprocess
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
 
+from caption_readers import by_ttconv
 from harness import WORDTIDE, environment
-from wordtide_stream.cli import main
+from wordtide.captions import FORMATS, Settings
+from wordtide_stream.cli import captioning, main
+from wordtide_stream.cli.arrivals import Arrival
+from wordtide_stream.cli.shelf import StateShelf
 
 SAID = "good morning and welcome to the news from london where r&d <b>old costs rose " * 4
 CTM = "".join(f"news 1 {n * 0.4:.1f} 0.35 {word}\n" for n, word in enumerate(SAID.split()))
@@ -69,6 +74,72 @@ def test_ffmpeg_reads_the_subtitles_without_complaint(caption, tmp_path, to):
     assert max(map(len, lines)) <= 32
     shown = SAID.replace("<b>", "‹b›") if to == "srt" else SAID
     assert re.sub("[,.?]", "", " ".join(lines)).lower() == shown.strip()
+
+
+@pytest.mark.parametrize(("to", "sign", "width"), [("ttml", "-", 42), ("scc", ">>", 32)])
+def test_a_broadcast_format_has_the_words_and_times_of_webvtt(caption, to, sign, width):
+    talk = "".join(
+        f"news {n // 30} {3 + n * 0.4:.1f} 0.35 {word}\n" for n, word in enumerate(SAID.split())
+    )
+    expected = by_ttconv(caption(talk, "--to", "vtt", "--width", str(width)).stdout, "vtt")
+    shown = by_ttconv(caption(talk, "--to", to).stdout, to)
+    assert shown_text(shown) == shown_text(expected).replace(" - ", f" {sign} ")
+    assert any(cue.lines[0].startswith(f"{sign} ") for cue in shown)
+    assert max(len(line) for cue in shown for line in cue.lines) <= width
+    assert (shown[0].start, shown[-1].end) == pytest.approx((3, expected[-1].end), abs=0.02)
+
+
+def shown_text(cues):
+    return " ".join(line for cue in cues for line in cue.lines)
+
+
+def test_ttml_names_the_language_that_was_guessed(caption):
+    said = {"text": "guten morgen und willkommen zu den nachrichten", "start": 1, "end": 4}
+    assert 'xml:lang="de"' in caption(json.dumps(said), "--to", "ttml").stdout
+
+
+@pytest.mark.parametrize("to", FORMATS)
+def test_an_empty_file_gives_a_well_formed_one(caption, to):
+    assert caption("", "--to", to).stdout == FORMATS[to]().close()
+
+
+@pytest.fixture
+def piped(tmp_path):
+    """Pipe in `SAID`, a word to a message, with the times of arrival that a pace would give."""
+
+    def run(to, pace, live=True, then=None):
+        def messages(*_):
+            for n, word in enumerate(SAID.split()):
+                said = {"text": word, "start": 3 + n * 0.4, "end": 3.35 + n * 0.4}
+                yield Arrival(json.dumps(said).encode(), n + 1, n * 0.4 / pace)
+            if then:
+                raise then
+
+        arrivals = SimpleNamespace(are_live=lambda: live, messages=messages)
+        models = StateShelf(tmp_path, marks=True, names=False)
+        captioning.caption(arrivals, models, "en", None, Settings(names=False), to)
+
+    return run
+
+
+def test_cues_hurry_only_for_speech_that_comes_at_its_own_pace(piped, capsys):
+    def cues(**how):
+        piped("srt", **how)
+        return by_ttconv(capsys.readouterr().out, "srt")
+
+    from_a_file = cues(pace=1, live=False)
+    assert cues(pace=4) == from_a_file
+    assert len(cues(pace=1)) > len(from_a_file)
+
+
+@pytest.mark.parametrize("to", ["ttml", "scc"])
+@pytest.mark.parametrize("then", [KeyboardInterrupt, OSError])
+def test_a_file_that_is_cut_short_is_well_formed(piped, capsys, to, then):
+    with pytest.raises(then):
+        piped(to, pace=1, then=then)
+    text = shown_text(by_ttconv(capsys.readouterr().out, to))
+    assert text.startswith("Good morning")
+    assert then is OSError or len(text.split()) == len(SAID.split())
 
 
 def test_a_live_pipe_is_answered_at_once_and_closed_by_a_silence(tmp_path):
