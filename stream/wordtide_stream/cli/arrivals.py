@@ -67,7 +67,7 @@ class Arrivals:
                     yield from framer.add(line, now)
                 rest.clear()
             rest += unfinished
-            check_size(len(rest))
+            check_size(len(rest), limits.RECORDING_BYTES)
             if not chunk or (live and not framer.depth):
                 yield from framer.flush(now)
 
@@ -108,7 +108,7 @@ class _Framer:
         if opens or self.depth:
             bare = _STRING.sub(b"", line)
             self.depth += sum(map(bare.count, b"{[")) - sum(map(bare.count, b"}]"))
-            if self.depth <= 0 or self._size > limits.MESSAGE_BYTES:
+            if self.depth <= 0 or self._size > limits.RECORDING_BYTES:
                 yield from self.flush(now)
         elif self._size > limits.MESSAGE_BYTES // 2:
             yield from self.flush(now)
