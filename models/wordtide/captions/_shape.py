@@ -16,7 +16,7 @@ from wordtide.captions._fields import (
     seconds,
 )
 from wordtide.captions._timed import interleaved, spread, with_marks, written
-from wordtide.live import Result
+from wordtide.live import UNKNOWN_SPEAKERS, Result
 from wordtide.punctuation import Word
 
 Results: TypeAlias = Iterator[Result]
@@ -27,7 +27,6 @@ PASSED_OVER = Result((), final=False)
 MISPLACED = "it holds words, but not in the fields where they are expected"
 
 _ONLY = 0  # the channel of a recogniser that has one partial at a time, whoever is speaking
-_NOBODY = ("", "UU", "Unknown", "UNKNOWN")  # what diarisers call a speaker whom they cannot place
 _USUAL_PACE = 15  # characters a second, for a text that has no end
 _FIRST_WORD_SECONDS = 3  # a word that ends sooner, and has no start, opens its recording
 
@@ -116,9 +115,11 @@ class Shape(NamedTuple):
             start = 0 if end < _FIRST_WORD_SECONDS else end
         if start is not None and end is None:
             end = start + (len(text) / _USUAL_PACE if duration is None else duration)
-        speaker = first(item, self.speaker, speaker)
+        speaker = label(first(item, self.speaker, speaker))
         confidence = confidence_of(first(item, "alternatives.0|.")) if is_word else None
-        return spread(text, start, end, None if speaker in _NOBODY else speaker, confidence)
+        return spread(
+            text, start, end, None if speaker in UNKNOWN_SPEAKERS else speaker, confidence
+        )
 
     def turns_of(self, message: Message) -> list[Word]:
         """Return when each speaker starts, in order, if the message has a separate list of that."""

@@ -2,9 +2,9 @@
 
 from wordtide.live._backlog import Backlog
 from wordtide.live._session import Session
-from wordtide.live._values import Heard, Result
+from wordtide.live._values import UNKNOWN_SPEAKERS, Heard, Result
 
-__all__ = ["Backlog", "Feed", "Heard", "Result", "Session", "SpeechFeed"]
+__all__ = ["UNKNOWN_SPEAKERS", "Backlog", "Feed", "Heard", "Result", "Session", "SpeechFeed"]
 
 # These are the names under which `wordtide.casing` and `wordtide.punctuation` offer a session.
 Feed = Session

@@ -10,6 +10,7 @@ from wordtide.live._values import Heard, Result
 from wordtide.punctuation import Word
 
 _MOST_OPEN = 32  # utterances without a final, past which the oldest is taken to have had one
+_MARKS = tuple(".,?!")
 _PATIENCE = 10.0  # seconds for which one speaker's words may wait behind another's
 
 
@@ -55,7 +56,7 @@ class Backlog:
 
     def hear(self, result: Result, now: float) -> None:
         """Take a result that arrived at `now`."""
-        given = mended(result.words)
+        given = mended(self._without_late_mark(result))
         words, utterance = self.clock.shifted(given), self._revised_by(result)
         # A chunk on a new clock may well resemble the one before, so only an exact repeat is one.
         restarts = self._restarts(words, utterance)
@@ -93,6 +94,23 @@ class Backlog:
                 self.committed_until = max(self.committed_until, utterance.after)
                 count -= own
         self._tidy(sentence_ended)
+
+    def _without_late_mark(self, result: Result) -> Sequence[Word]:
+        """Return a result's words, and give a mark that opens them to the word that it follows.
+
+        Speechmatics sends a full stop only after the final with its word. If that word has been
+        committed, its mark is settled. A partial's mark is in doubt until a word follows it.
+        """
+        words = result.words
+        if not words or words[0].word not in _MARKS or not self._latest():
+            return words
+        finals = [each.words for each in self.utterances if each.final and each.words]
+        own = [said for said in finals if said[-1].said.speaker == words[0].speaker] or finals
+        if own and (result.final or len(words) > 1):
+            last = own[-1][-1]
+            text = last.said.word.rstrip("".join(_MARKS)) + words[0].word
+            own[-1][-1] = last._replace(said=last.said._replace(word=text))
+        return words[1:]
 
     def _revised_by(self, result: Result) -> Utterance | None:
         """Find the partial that a result replaces."""

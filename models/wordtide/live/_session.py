@@ -49,6 +49,8 @@ class Session:
     """The start of the committed text, by which the language is guessed."""
     last_word: str = ""
     """The word that a captioner committed last."""
+    last_heard: str = ""
+    """The last few words that a captioner committed, as heard. They tell what a number means."""
 
     backlog: Backlog = field(default_factory=Backlog, repr=False)
     changed: float = 0.0

@@ -5,14 +5,13 @@ from dataclasses import dataclass, field
 
 from rapidfuzz.distance import Levenshtein
 
-from wordtide.live._values import Heard, Result, SpeakerLabel, key
+from wordtide.live._values import UNKNOWN_SPEAKERS, Heard, Result, SpeakerLabel, key
 from wordtide.punctuation import Word
 
 _TAIL = 12  # committed words by which their end is found in a revised partial
 _OPENING = 3  # words that tell one utterance from another
 _UNLIKE = 5  # an opening that shares under one word in this many is of another utterance
 _SAME_TIME = 0.2  # seconds
-_UNKNOWN = {None, "Unknown", "UNKNOWN", "UU"}  # what diarisers call a speaker before they know
 
 
 @dataclass
@@ -61,7 +60,7 @@ class Utterance:
 
         A diariser often labels only its finals, or changes its mind about who is speaking.
         """
-        if not self.opening or not _UNKNOWN.isdisjoint([self.labels[0], words[0].speaker]):
+        if not self.opening or not UNKNOWN_SPEAKERS.isdisjoint([self.labels[0], words[0].speaker]):
             return True
         ours, theirs = self.opening[0], words[0]
         same = sum(key(a) == key(b) for a, b in zip(self.opening, words, strict=False))

@@ -8,6 +8,9 @@ from wordtide.punctuation import Word
 SpeakerLabel: TypeAlias = str | int | None
 """A recogniser's name for a speaker or a channel."""
 
+UNKNOWN_SPEAKERS = frozenset({None, "", "Unknown", "UNKNOWN", "UU"})
+"""What diarisers call a speaker before they know who it is."""
+
 
 class Result(NamedTuple):
     """What a recogniser has heard of one utterance. A speaker's next result replaces a partial.

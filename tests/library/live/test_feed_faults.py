@@ -303,3 +303,13 @@ def after_news(restorer):
 )
 def test_a_recognisers_capitals_are_mended_only_as_a_whole(after_news, heard, shown):
     assert caption(after_news, said(heard)).committed == (shown or heard)
+
+
+def test_a_mark_that_comes_after_its_final_joins_its_word(restorer):
+    first, doubt = said("Good evening", 0), said(",…", 1, 1)
+    late = caption(restorer, first, doubt, said("? It is late.", 1))
+    assert late.committed == "Good evening? It is late."
+    assert [word.word for word in late.words][1:3] == ["evening?", "It"]
+    growing = [said(". It is late and we are…", 1), said(". It is late and we are tired.", 1)]
+    assert caption(restorer, first, *growing).committed.startswith("Good evening. It is late")
+    assert caption(restorer, first, said(".5 percent.", 1)).committed.endswith(" .5 percent.")
