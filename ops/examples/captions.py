@@ -21,7 +21,7 @@ def send(address: str, topic: str, key: bytes) -> None:
 
 def main(address: str, feed: str, prefix: str = "wordtide.") -> None:
     key, topic = feed.encode(), f"{prefix}caption.results"
-    with KafkaConsumer(bootstrap_servers=address) as consumer:
+    with KafkaConsumer(bootstrap_servers=address, isolation_level="read_committed") as consumer:
         partitions = [TopicPartition(topic, n) for n in consumer.partitions_for_topic(topic)]
         consumer.assign(partitions)
         for partition, end in consumer.end_offsets(partitions).items():

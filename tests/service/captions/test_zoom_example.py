@@ -105,7 +105,8 @@ def test_each_word_reaches_the_meeting_once_through_failures_and_a_restart(tmp_p
             eventually(is_read, "the relay to connect")
             meeting.faults = [503, None, 408]
             shown(said := say(server, "schöne grüße aus köln"))
-            assert (meeting.seq, meeting.faults) == (42, [])
+            eventually(lambda: not meeting.faults, "a retry of what Zoom took without answering")
+            assert meeting.seq == 42
 
             relay.send_signal(signal.SIGSTOP)  # so that it misses what is said next
             address = urlsplit(server.url).netloc
