@@ -13,8 +13,9 @@ from typing import Any
 from wordtide import is_compiling
 from wordtide.japanese import Synonyms
 from wordtide_stream.answers.answerer import Answerer
-from wordtide_stream.answers.endpoints import CAPTION, INPUTS, ON_KAFKA
+from wordtide_stream.answers.endpoints import ENDPOINTS, INPUTS, ON_KAFKA
 from wordtide_stream.answers.feeds import Closer, Feeds
+from wordtide_stream.answers.recorder import Archivist, Recorder
 from wordtide_stream.core.health import Cause, Problem, Status
 from wordtide_stream.core.metrics import Metrics
 from wordtide_stream.core.workers import Worker
@@ -22,6 +23,7 @@ from wordtide_stream.kafka.announcer import Announcer
 from wordtide_stream.kafka.captions import CaptionResponder
 from wordtide_stream.kafka.cluster import Cluster
 from wordtide_stream.kafka.ingester import Ingester
+from wordtide_stream.kafka.journal import Follower
 from wordtide_stream.kafka.log import KafkaLog
 from wordtide_stream.kafka.outbox import SharedProducer
 from wordtide_stream.kafka.probe import Probe
@@ -39,7 +41,8 @@ from wordtide_stream.pages import feedback
 from wordtide_stream.pages.documents import prepare
 from wordtide_stream.pages.fields import OwnNames
 from wordtide_stream.pages.pool import Pool, Preparer, prepare_each
-from wordtide_stream.store.folder import LOCAL_LOG, Retention
+from wordtide_stream.store.archive import FeedArchive
+from wordtide_stream.store.folder import ARCHIVE, LOCAL_LOG, TRANSCRIPT_DAYS, Retention
 from wordtide_stream.web.app import build_app
 from wordtide_stream.web.guard import Tokens
 from wordtide_stream.web.server import WebServer
@@ -64,6 +67,8 @@ class ServiceSettings:
     languages: Collection[str] | None = None
     own_names: OwnNames | None = None
     synonyms: Path | None = None
+    transcript_days: float = TRANSCRIPT_DAYS
+    origins: Collection[str] = ()
 
 
 class Service:
@@ -93,14 +98,16 @@ class Service:
             log, announce = SqliteLog(settings.state / LOCAL_LOG), _write_to_stderr
         self._log = cleanup.enter_context(closing(log))
         if "replica" in settings.roles:
-            self._add_replica(announce, cleanup)
+            answerer, learner = self._add_replica(announce, cleanup)
+            if self._cluster:
+                self._add_responders(self._cluster, producer, answerer, learner.caught_up)
         if "ingest" in settings.roles:
             self._add_ingest(cleanup)
         else:
             self.writer = LogWriter(self._log, {}, self._learner, self.metrics)
         if settings.listen:
             tokens = Tokens(settings.token, settings.read_token) if settings.token else None
-            app = build_app(self.writer, self.answerer, self.metrics, tokens)
+            app = build_app(self.writer, self.answerer, self.metrics, tokens, settings.origins)
             self._web = WebServer(app, *settings.listen, stopping)
             self._workers.append(self._web)
 
@@ -148,7 +155,9 @@ class Service:
             groups["ingest"] = with_crawlers((each.name for each in INPUTS), cluster.settings)
         return Probe(cluster, groups, self.metrics, self._stopping, replica=replica)
 
-    def _add_replica(self, announce: Callable[[str, bytes], object], cleanup: ExitStack) -> None:
+    def _add_replica(
+        self, announce: Callable[[str, bytes], object], cleanup: ExitStack
+    ) -> tuple[Answerer, Learner]:
         settings, metrics, stopping = self._settings, self.metrics, self._stopping
         opened = open_for_writing(
             settings.state, settings.models, blank=settings.blank, retention=settings.retention
@@ -160,19 +169,39 @@ class Service:
         folder.drift.clear()  # or the frozen copies would be held twice
         metrics.registry.register(watch)
         synonyms = Synonyms.load(settings.synonyms) if settings.synonyms else None
-        feeds = Feeds(count_mending=metrics.count_mending)
-        self.answerer = Answerer(folder.models, watch, metrics, settings.lang, synonyms, feeds)
+        recorder = Recorder(cleanup.enter_context(closing(FeedArchive(folder.path / ARCHIVE))))
+        feeds = Feeds(recorder, metrics.count_mending)
+        self.answerer = Answerer(
+            folder.models, watch, metrics, recorder, feeds, settings.lang, synonyms
+        )
         self._learner = Learner(
             folder, self._log, watch, metrics, announce, settings.learner, stopping
         )
-        self._workers += [self._learner, Closer(feeds, stopping)]
-        if self._cluster:
-            self._workers += [
-                (CaptionResponder if each is CAPTION else Responder)(
-                    each, self._cluster, self.answerer, self._learner.caught_up, metrics, stopping
-                )
-                for each in ON_KAFKA
-            ]
+        self._workers += [
+            self._learner,
+            Closer(feeds, recorder, folder.models, self._learner.caught_up, stopping),
+            Archivist(recorder, settings.transcript_days, stopping),
+        ]
+        return self.answerer, self._learner
+
+    def _add_responders(
+        self,
+        cluster: Cluster,
+        producer: SharedProducer,
+        answerer: Answerer,
+        caught_up: threading.Event,
+    ) -> None:
+        stopping = self._stopping
+        follower = Follower(cluster, producer, answerer.recorder, stopping)
+        answerer.recorder.announce = follower.announce
+        self._workers += [
+            follower,
+            CaptionResponder(cluster, answerer, follower, caught_up, stopping),
+            *(
+                Responder(each, cluster, answerer, caught_up, self.metrics, stopping)
+                for each in ENDPOINTS
+            ),
+        ]
 
     def _add_ingest(self, cleanup: ExitStack) -> None:
         given = self._settings
@@ -188,7 +217,8 @@ class Service:
             self._workers.append(ingester)
 
     def _problems(self) -> list[Problem]:
-        parts = [part.problems for part in (*self._workers, self.writer) if part]
+        recorder = self.answerer.recorder if self.answerer else None
+        parts = [part.problems for part in (*self._workers, self.writer, recorder) if part]
         return [problem for part in parts for problem in part.current()]
 
     def _log_change(self, status: dict[str, Any]) -> None:

@@ -23,7 +23,7 @@ from wordtide_stream.web.server import WebServer
 FULL, READ = "full-sécret", "read+secret"
 OPEN = {"/", "/healthz", "/readyz", "/metrics"}
 CHANGING = {"POST /v1/pages", "POST /v1/feedback", "POST /v1/feeds/a", "WEBSOCKET /v1/feeds/a"}
-CHANGING |= {"POST /v1/feeds/a/corrections"}
+CHANGING |= {"POST /v1/feeds/a/corrections", "DELETE /v1/feeds/a"}
 HANDSHAKE = {
     "Connection": "Upgrade",
     "Upgrade": "websocket",
@@ -62,7 +62,7 @@ def routes(tokenless):
     """Every method and path that the router has, so that a new route is tested as well."""
     app = build_app(tokenless.writer, tokenless.answerer, tokenless.metrics, None)
     found = {
-        f"{method} {route.path.format(feed='a')}"
+        f"{method} {route.path_format.format(feed='a', number=0, file='')}"
         for route in app.routes
         for method in getattr(route, "methods", ["WEBSOCKET"])
     }
@@ -110,7 +110,7 @@ def test_the_openapi_document_names_the_tokens_that_each_route_takes(server):
     document = json.loads(server.request("/openapi.json", headers=bearer(READ))[1])
     for path, operations in document["paths"].items():
         for method, operation in operations.items():
-            route = f"{method.upper()} {path.format(feed='a')}"
+            route = f"{method.upper()} {path.format(feed='a', number=0)}"
             named = {name for each in operation["security"] for name in each}
             assert bool(named) == bool(refused(server.url, [route])), route
             assert (named == {"token"}) == bool(refused(server.url, [route], bearer(READ))), route

@@ -8,11 +8,11 @@ import pytest
 from click.testing import CliRunner
 
 import corpus
+from feeding import answerer_of
 from harness import Server, inspect
 from wordtide import NameBook, names
 from wordtide.names import _glossary
 from wordtide_stream.answers import caption
-from wordtide_stream.answers.answerer import Answerer
 from wordtide_stream.cli import main
 from wordtide_stream.core.feed_messages import Envelope
 from wordtide_stream.core.metrics import Metrics
@@ -185,7 +185,7 @@ def test_a_correction_holds_before_the_learner_has_reached_it(tmp_path):
 
     models = Models()
     models.apply(prepare(json.dumps(corpus.english(1)[0]).encode()))
-    answerer = Answerer(models, None, None)
+    answerer = answerer_of(models)
     assert "QuorVex" not in hear("one")
     with closing(SqliteLog(tmp_path / "log.sqlite")) as log:
         writer = LogWriter(log, {}, None, Metrics(list))

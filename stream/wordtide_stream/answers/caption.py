@@ -1,15 +1,17 @@
 """Answers a recogniser's message with what is new in its feed's captions."""
 
-import time
+import math
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
 from wordtide.captions import Settings, Update
 from wordtide_stream.answers.answerer import Answerer
 from wordtide_stream.answers.feed import OpenFeed, check_options, spoken
+from wordtide_stream.answers.options import applied
 from wordtide_stream.answers.outlet import as_result
+from wordtide_stream.core import clock
 from wordtide_stream.core.feed_messages import (
     Envelope,
     FeedCorrection,
@@ -18,7 +20,7 @@ from wordtide_stream.core.feed_messages import (
     check_feed_name,
     parse,
 )
-from wordtide_stream.core.messages import Id, Receipt, check_length, decode
+from wordtide_stream.core.messages import Id, Receipt, check_length, check_size, decode
 from wordtide_stream.core.rejection import Reason, RejectedError
 from wordtide_stream.learning.writer import LogWriter
 from wordtide_stream.log.records import NameCorrection
@@ -26,6 +28,8 @@ from wordtide_stream.pages import feedback
 
 _IN_MESSAGE = ("lang", "glossary", "numbers")  # the options that a message itself may carry
 _OPTIONS = FeedOptions.__struct_fields__
+_UNSAVED = "The feed cannot be stored, so a restart would lose words: see /readyz."
+_IDLE_SECONDS = 60  # between the changes of a feed whose messages hold nothing new
 
 
 class CaptionRequest(NamedTuple):
@@ -37,6 +41,7 @@ class CaptionRequest(NamedTuple):
 
 def read(body: bytes, envelope: Envelope) -> CaptionRequest:
     check_feed_name(envelope.feed)
+    check_size(len(body))
     message = parse(body)
     own = message if isinstance(message, dict) else {}
     given = {name: own[name] for name in _IN_MESSAGE if name in own}
@@ -46,87 +51,99 @@ def read(body: bytes, envelope: Envelope) -> CaptionRequest:
     try:
         options = msgspec.convert(given, FeedOptions, strict=False)
         check_options(options.lang, options.glossary)
-        _settings(Settings(), options)
+        applied(options, Settings())
         return CaptionRequest(envelope, options, message, msgspec.convert(own.get("id"), Id))
     except (ValueError, msgspec.ValidationError) as error:
         raise RejectedError(Reason.MALFORMED, str(error)) from error
 
 
 def answer(answerer: Answerer, request: CaptionRequest) -> FeedResult:
-    models, envelope, options = answerer.models, request.envelope, request.options
-    with answerer.feeds.use(envelope.feed, captions=True) as feed:
-        results = feed.read(request.message)
-        check_length(text := spoken(results))
-        if request.id is None and all(w.start is None for each in results for w in each.words):
-            results = [each._replace(id=envelope.delivery) for each in results]
-        feed.defer_to_log(models.position)
-        before = feed.session.lang, feed.glossary
-        with feed.tuned(models, text, options.lang, options.glossary, answerer.lang) as lang:
-            if lang and (lang, feed.glossary) != before:  # or the wait would count as a silence
-                models.prepare_captions(lang, feed.glossary)
-            update = feed.hear(models, results, _settings(feed.settings, options), time.monotonic())
-        assert feed.outlet
-        feed.outlet.wake = envelope.wake
-        feed.outlet.publish(update)
+    models, envelope = answerer.models, request.envelope
+    sent = min(envelope.sent or math.inf, clock.now())
+    with answerer.feeds.captions(envelope.feed, models, sent) as feed:
+        update = _hear(answerer, feed, request)
+        outlet = feed.outlet
+        assert outlet
+        outlet.wake, outlet.aired.partition = envelope.wake, envelope.partition
+        outlet.publish(update)
+        if outlet.event or sent > outlet.aired.heard + _IDLE_SECONDS:
+            outlet.aired.heard = sent
         result = _result(answerer, feed, update, request.id)
+    if answerer.recorder.behind:
+        result.warning = _UNSAVED
     if unknown := [name for name in envelope.options if name not in _OPTIONS]:
         ignored = f"There is no option {', '.join(unknown):.200}, only: {', '.join(_OPTIONS)}."
         result.warning = f"{ignored} {result.warning or ''}".strip()
     return result
 
 
+def _hear(answerer: Answerer, feed: OpenFeed, request: CaptionRequest) -> Update:
+    models, envelope, options = answerer.models, request.envelope, request.options
+    results, session = feed.read(request.message), feed.session
+    check_length(text := spoken(results))
+    untimed = all(word.start is None for each in results for word in each.words)
+    if request.id is None and untimed and envelope.offset is not None:
+        results = [each._replace(id=(envelope.partition, envelope.offset)) for each in results]
+    before, changed = (session.lang, feed.glossary), session.changed
+    with feed.tuned(models, text, options.lang, options.glossary, answerer.lang) as lang:
+        if lang and (lang, feed.glossary) != before:  # or the wait would count as a silence
+            models.prepare_captions(lang, feed.glossary)
+        session.names.corrections = answerer.corrections.of(envelope.feed, lang, models.position)
+        now = clock.now()
+        sent = min(envelope.sent or now, now)
+        settings = applied(options, replace(feed.settings, live=True))
+        update = feed.hear(models, results, settings, sent)
+    if session.changed != changed:
+        feed.lag = now - sent
+    return update
+
+
 def correct(answerer: Answerer, writer: LogWriter, name: str, body: bytes) -> Receipt:
     """Have a correction hold on a feed from its next word, and write it to the log."""
-    receipt = writer.write("feedback", lambda: _corrected(answerer, name, body))
-    if receipt.position and (feed := answerer.feeds.get(name, captions=True)):
-        with feed.lock:
-            feed.corrected_at = receipt.position
+    lang = ""
+
+    def prepare() -> NameCorrection:
+        nonlocal lang
+        asked, stored = decode(body, FeedCorrection), answerer.recorder.archive.programmes(name, 1)
+        if not (given := asked.lang or (stored and stored[0].summary.lang) or answerer.lang):
+            problem = f"the feed {name!r:.200} has no language on this replica: give `lang`"
+            raise RejectedError(Reason.MALFORMED, problem)
+        record = feedback.correction(given, asked.heard, asked.name, asked.refuse, name)
+        answerer.corrections.add(name, lang := record.lang, record.correction)
+        return record
+
+    receipt = writer.write("feedback", prepare)
+    if receipt.position:
+        answerer.corrections.logged(name, lang, receipt.position)
     return receipt
-
-
-def _corrected(answerer: Answerer, name: str, body: bytes) -> NameCorrection:
-    asked = decode(body, FeedCorrection)
-    opened = answerer.feeds.get(name, captions=True)
-    if not (lang := asked.lang or (opened and opened.session.lang) or answerer.lang):
-        raise RejectedError(
-            Reason.MALFORMED, f"the feed {name!r:.200} has no language on this replica: give `lang`"
-        )
-    record = feedback.correction(lang, asked.heard, asked.name, asked.refuse, name)
-    with answerer.feeds.use(name, captions=True) as feed:
-        if feed.session.lang in (None, record.lang):
-            feed.correct(record.correction)
-    return record
 
 
 def collect(answerer: Answerer, name: str) -> FeedResult | None:
     """Return what a silence has committed since a feed's last result, if anything."""
-    if (feed := answerer.feeds.get(name, captions=True)) and feed.outlet:
-        with feed.lock:
-            if feed.outlet.owed != Update():
-                return _result(answerer, feed, feed.outlet.shown, None)
-    return None
+    with answerer.feeds.captions(name, answerer.models) as feed:
+        assert feed.outlet
+        aired = feed.outlet.aired
+        return None if aired.owed == Update() else _result(answerer, feed, aired.shown, None)
+
+
+def take_back(answerer: Answerer, name: str) -> None:
+    """Have a feed's next result begin with its last, which the writer had gone too soon to get."""
+    with answerer.feeds.captions(name, answerer.models) as feed:
+        assert feed.outlet
+        feed.outlet.take_back()
 
 
 def unanswered(answerer: Answerer, name: str, error: RejectedError, id: Id) -> FeedResult:
     """Make a result that changes nothing, for a message that was refused."""
     feed = answerer.feeds.get(name, captions=True)
-    result = as_result(feed.outlet.shown if feed and feed.outlet else Update())
+    result = as_result(feed.outlet.aired.shown if feed and feed.outlet else Update())
     result.id, result.reason, result.error = id, error.reason, error.detail
     return result
 
 
 def _result(answerer: Answerer, feed: OpenFeed, update: Update, id: Id) -> FeedResult:
     assert feed.outlet
-    result, feed.outlet.owed = as_result(feed.outlet.owed + update), Update()
+    result = feed.outlet.give(update)
     result.id, result.lang, result.model = id, feed.session.lang, answerer.models.position
     result.warning = feed.warning(answerer.models)
     return result
-
-
-def _settings(settings: Settings, options: FeedOptions) -> Settings:
-    def given(*names: str) -> dict[str, Any]:
-        return {name: value for name in names if (value := getattr(options, name)) is not None}
-
-    layout = replace(settings.layout, **given("width", "lines"))
-    names = options.names == "on" if options.names else settings.names
-    return replace(settings, layout=layout, names=names, **given("numbers", "delay", "silence"))

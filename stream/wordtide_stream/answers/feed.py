@@ -3,19 +3,20 @@
 Every route, every topic and both commands go through this class.
 """
 
-import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field
-from math import inf
 from typing import Protocol, TypeAlias
+
+import msgspec
 
 from wordtide.captions import Captioner, MessageError, Reader, Result, Settings, Update
 from wordtide.casing import Capitalizer, Caption
 from wordtide.live import Session
-from wordtide.names import Correction, NameBook, glossary_name
+from wordtide.names import NameBook, glossary_name
 from wordtide.punctuation import Restored, Restorer, Word
+from wordtide.state import State
 from wordtide_stream.answers import language
 from wordtide_stream.answers.outlet import Outlet
 from wordtide_stream.core import languages
@@ -41,7 +42,7 @@ class Shelf(Protocol):
 
 @dataclass(eq=False)
 class OpenFeed:
-    """A feed keeps each option until it is given another. Hold `lock` to use one from a table."""
+    """A feed keeps each option until it is given another. One thread may use it at a time."""
 
     outlet: Outlet | None = None
     """Where its captions go. A feed of truecase requests has none."""
@@ -49,9 +50,8 @@ class OpenFeed:
     session: Session = field(default_factory=Session)
     glossary: str | None = None
     settings: Settings = field(default_factory=Settings)
-    corrected_at: float = inf
-    """The position in the log from which the models have all of its session's corrections."""
-    lock: threading.Lock = field(default_factory=threading.Lock)
+    lag: float = 0.0
+    """How much later than the time that it was given a silence has to count as beginning."""
     _reader: Reader = field(default_factory=Reader)
     _captioner: Captioner | None = None  # it is made once the language is known
     _foreign: str | None = None  # a warning that the language seems to have no model
@@ -63,7 +63,9 @@ class OpenFeed:
         """The most bytes that it may take."""
         if not self.outlet:
             return _TEXT_FEED_BYTES + 2 * self._partial_bytes
-        shown = self.outlet.size + 2 * _weight(self.outlet.shown.provisional)
+        outlet = self.outlet
+        shown = len(outlet.saved.state) + 2 * _weight(outlet.aired.shown.provisional)
+        shown += _weight(outlet.given.committed) + _weight(outlet.aired.owed.committed)
         had = self.session.names
         names = _WORD_BYTES * (
             len(had.heard) + len(had.mended) + len(had.mendings) + len(had.pages)
@@ -74,7 +76,31 @@ class OpenFeed:
     @property
     def due(self) -> float | None:
         """When a silence should commit its last words, if any wait."""
-        return self._captioner.due if self._captioner else None
+        due = self._captioner.due if self._captioner else None
+        return None if due is None else due + self.lag
+
+    def to_state(self) -> State:
+        """Return all that a caption feed needs to go on in another process, but its outlet."""
+        own: State = {
+            "glossary": self.glossary,
+            "foreign": self._foreign,
+            "bytes": self._partial_bytes,
+        }
+        own |= {"reader": self._reader.to_state(), "started": bool(self._captioner)}
+        return own | (self._captioner or self.session).to_state() | {"settings": self.settings}
+
+    def restore(self, state: State, models: Shelf) -> None:
+        """Go on from the result of `to_state`. If that fails, the feed stays as it was."""
+        session, reader = Session.from_state(state), Reader.from_state(state["reader"])
+        settings = msgspec.convert(state["settings"], Settings)
+        if state["started"] and session.lang:
+            restorer = models.restorer(session.lang, state["glossary"])
+            book = models.names(session.lang) if settings.names else None
+            self._captioner = Captioner.from_state(state, restorer, book)
+            session = self._captioner.session
+        self.session, self._reader, self.settings = session, reader, settings
+        self.glossary, self._foreign = state["glossary"], state["foreign"]
+        self._partial_bytes = state["bytes"]
 
     @contextmanager
     def tuned(
@@ -171,15 +197,6 @@ class OpenFeed:
         if results:
             self._partial_bytes = 0 if results[-1].final else _weight(spoken(results[-1:]))
         return self._counted(self._captioner.hear(results, now)) if self._captioner else Update()
-
-    def correct(self, correction: Correction) -> None:
-        self.session.correct(correction)
-        self.corrected_at = inf
-
-    def defer_to_log(self, position: int) -> None:
-        """Forget the corrections that the models have learned, so that a later one can win."""
-        if position >= self.corrected_at:
-            self.session.names.corrections, self.corrected_at = (), inf
 
     def close(self) -> Update:
         """Commit the last words, and send them to the outlet. The feed can go on afterwards."""

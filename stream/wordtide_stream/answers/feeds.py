@@ -1,106 +1,143 @@
-"""The table of a replica's open feeds, and the thread that closes the silent ones."""
+"""A table of open feeds, and the thread that closes the silent ones."""
 
+import math
 import threading
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
+from functools import partial
 
-from wordtide_stream.answers.feed import CountMending, OpenFeed
-from wordtide_stream.answers.outlet import Audience, Outlet
-from wordtide_stream.core import limits
+from wordtide_stream.answers import storing
+from wordtide_stream.answers.feed import CountMending, OpenFeed, Shelf
+from wordtide_stream.answers.outlet import Outlet
+from wordtide_stream.answers.recorder import Recorder
+from wordtide_stream.answers.storing import Keeper
+from wordtide_stream.core import clock, limits
 from wordtide_stream.core.rejection import attempt
 from wordtide_stream.core.workers import Worker
+from wordtide_stream.store.changes import WholeState
 
-_TICK_SECONDS = 0.1
+TICK_SECONDS = 0.1
+"""How soon a silence is noticed."""
 
 
 @dataclass(eq=False)
 class _Place:
     feed: OpenFeed
+    lock: threading.Lock = field(default_factory=threading.Lock)
     expires: float = 0.0
     users: int = 0
     size: int = 0  # the feed's bytes when it was last used
 
 
 class Feeds:
-    """Feeds by name. They live in memory only: after a restart, each begins a new sentence.
+    """Feeds by name. A caption feed is stored after each use, and a truecase feed never is.
 
-    A caption feed is apart from a truecase feed of the same name. When feeds are too many, or too
-    large in all, those that are nearest to expiring are closed. Caption feeds last six times as
-    long, so a flood of truecase feeds displaces none that is on air.
+    The two kinds are apart even if they share a name. When feeds are too many, or too large in
+    all, those that are nearest to expiring are closed and leave the memory. Caption feeds last six
+    times as long, so a flood of truecase feeds displaces none that is on air.
     """
 
     def __init__(
-        self, clock: Callable[[], float] = time.monotonic, count_mending: CountMending | None = None
+        self,
+        keeper: Keeper,
+        count_mending: CountMending | None = None,
+        wake: Callable[[str], object] | None = None,
     ) -> None:
-        self.audience = Audience()
-        self._clock, self._count_mending = clock, count_mending
+        self._keeper, self._count_mending, self._wake = keeper, count_mending, wake
         self._lock = threading.Lock()  # for the table alone, so that no feed waits for another
         self._places: dict[tuple[str, bool], _Place] = {}
         self._bytes = 0
 
     def get(self, name: str, *, captions: bool) -> OpenFeed | None:
-        """Return a feed if it is open, without counting that as a use."""
+        """Return a feed if it is in memory, without counting that as a use."""
         place = self._places.get((name, captions))
         return place.feed if place else None
 
     @contextmanager
-    def use(self, name: str, *, captions: bool) -> Iterator[OpenFeed]:
-        """Give a feed under its lock, and open it if need be."""
-        lifetime = limits.CAPTIONS_IDLE_SECONDS if captions else limits.FEED_IDLE_SECONDS
-        with self._lock:
-            if not (place := self._places.get((name, captions))):
-                outlet = Outlet(name, self.audience) if captions else None
-                place = self._places[name, captions] = _Place(OpenFeed(outlet, self._count_mending))
-            place.expires, place.users = self._clock() + lifetime, place.users + 1
-        try:
-            with place.feed.lock:
-                yield place.feed
-        finally:
-            with self._lock:
-                size = place.feed.size
-                self._bytes, place.size = self._bytes + size - place.size, size
-                place.users -= 1
-            while len(self._places) > limits.FEEDS or self._bytes > limits.FEEDS_BYTES:
-                if not self._drop_first(float("inf")):
-                    break
+    def truecase(self, name: str) -> Iterator[OpenFeed]:
+        """Give a truecase feed to one thread at a time, and open it if need be."""
+        with self._use((name, False), OpenFeed, limits.FEED_IDLE_SECONDS) as place:
+            yield place.feed
+
+    @contextmanager
+    def captions(self, name: str, models: Shelf, sent: float = 0) -> Iterator[OpenFeed]:
+        """Give a caption feed likewise, for a message that was `sent` at some time."""
+        with self._use_captions(name) as place:
+            if not storing.is_current(place.feed, self._keeper):
+                self._load(place, models)
+            outlet = place.feed.outlet
+            assert outlet
+            if outlet.aired.programme and sent > outlet.aired.heard + limits.PROGRAMME_IDLE_SECONDS:
+                self._close(place)
+                anew = Outlet(name, outlet.wake, saved=WholeState(outlet.saved.id, b""))
+                place.feed = OpenFeed(anew, self._count_mending)
+            yield place.feed
+            try:
+                storing.save(place.feed, self._keeper, clock.now())
+            except Exception:  # the message is refused after all, so it must leave no trace
+                self._load(place, models)
+                raise
+
+    def resume(self, names: Iterable[str], models: Shelf) -> None:
+        """Load stored feeds, so that a silence commits their last words if no more come."""
+        for name in names:
+            with self._use_captions(name) as place:
+                if not storing.is_current(place.feed, self._keeper):
+                    attempt(partial(self._load, place), models)
 
     def sweep(self, now: float) -> None:
         """Commit the last words of the feeds that have fallen silent, and drop the expired ones."""
         while self._drop_first(now):
             pass
         for place in list(self._places.values()):
-            feed = place.feed
-            if feed.outlet and feed.lock.acquire(blocking=False):  # or else it is not silent
+            if place.feed.outlet and place.lock.acquire(blocking=False):  # or it is not silent
                 try:
-                    if (due := feed.due) is not None and due <= now:
-                        attempt(OpenFeed.close, feed)
+                    if (due := place.feed.due) is not None and due <= now:
+                        attempt(self._close, place)
                 finally:
-                    feed.lock.release()
+                    place.lock.release()
 
-    def close_all(self) -> None:
-        for place in list(self._places.values()):
-            with place.feed.lock:
-                attempt(OpenFeed.close, place.feed)
+    def _use_captions(self, name: str) -> AbstractContextManager[_Place]:
+        new = partial(self._new, Outlet(name, self._wake))
+        return self._use((name, True), new, limits.PROGRAMME_IDLE_SECONDS)
 
-    def describe(self) -> list[dict[str, Any]]:
-        """List the caption feeds that have a language, the latest first."""
-        places = sorted(self._places.copy().items(), key=lambda item: -item[1].expires)
-        expiry = self._clock() + limits.CAPTIONS_IDLE_SECONDS
-        return [
-            {
-                "feed": name,
-                "lang": place.feed.session.lang,
-                "glossary": place.feed.glossary,
-                "idle_seconds": round(expiry - place.expires, 1),
-                "readers": len(self.audience.of(name)),
-                "latest": place.feed.outlet.latest.strip(),
-            }
-            for (name, _), place in places
-            if place.feed.outlet and place.feed.session.lang
-        ]
+    @contextmanager
+    def _use(
+        self, key: tuple[str, bool], new: Callable[[], OpenFeed], lifetime: float
+    ) -> Iterator[_Place]:
+        with self._lock:
+            place = self._places[key] = self._places.get(key) or _Place(new())
+            place.expires, place.users = clock.now() + lifetime, place.users + 1
+        try:
+            with place.lock:
+                yield place
+        finally:
+            with self._lock:
+                size = place.feed.size
+                self._bytes, place.size = self._bytes + size - place.size, size
+                place.users -= 1
+            while len(self._places) > limits.FEEDS or self._bytes > limits.FEEDS_BYTES:
+                if not self._drop_first(math.inf):
+                    break
+
+    def _new(self, before: Outlet | None) -> OpenFeed:
+        """Return an empty feed with the name and the writer of another."""
+        assert before
+        return OpenFeed(Outlet(before.name, before.wake), self._count_mending)
+
+    def _load(self, place: _Place, models: Shelf) -> None:
+        place.feed = self._new(place.feed.outlet)
+        storing.load(place.feed, self._keeper, models, clock.now())
+
+    def _close(self, place: _Place) -> None:
+        if place.feed.due is None:
+            return
+        if storing.is_current(place.feed, self._keeper):
+            place.feed.close()
+            storing.save(place.feed, self._keeper, clock.now())
+        else:
+            place.feed = self._new(place.feed.outlet)
 
     def _drop_first(self, until: float) -> bool:
         """Close the unused feed that expires first, if it does so by a time. Say if one did."""
@@ -108,26 +145,42 @@ class Feeds:
             idle = [(p.expires, key) for key, p in self._places.items() if not p.users]
             if not idle or (first := min(idle))[0] > until:
                 return False
-            place = self._places.pop(first[1])
-            self._bytes -= place.size
-        with place.feed.lock:
-            attempt(OpenFeed.close, place.feed)
+            place = self._places[first[1]]
+            place.users += 1  # it stays until it is stored, or a message could load it too soon
+        try:
+            with place.lock:
+                attempt(self._close, place)
+        finally:
+            with self._lock:
+                place.users -= 1
+                if not place.users and place.expires == first[0]:
+                    self._bytes -= self._places.pop(first[1]).size
         return True
 
 
 class Closer(Worker):
-    """Commits a feed's last words when speech stops, and every feed's when the service does."""
+    """Commits the last words of a feed that is written over HTTP, when its speech stops."""
 
-    def __init__(self, feeds: Feeds, stopping: threading.Event) -> None:
+    def __init__(
+        self,
+        feeds: Feeds,
+        recorder: Recorder,
+        models: Shelf,
+        caught_up: threading.Event,
+        stopping: threading.Event,
+    ) -> None:
         super().__init__("feeds", stopping)
-        self._feeds = feeds
+        self._feeds, self._recorder, self._models = feeds, recorder, models
+        self._caught_up: threading.Event | None = caught_up
 
     def run(self) -> None:
         super().run()
-        self._feeds.close_all()
-        self._feeds.audience.dismiss()
+        self._recorder.audience.dismiss()
 
     def work(self) -> None:
         self.ready = True
-        while self.going(_TICK_SECONDS):
-            self._feeds.sweep(time.monotonic())
+        while self.going(TICK_SECONDS):
+            if self._caught_up and self._caught_up.is_set():
+                self._feeds.resume(self._recorder.archive.unfinished([None]), self._models)
+                self._caught_up = None
+            self._feeds.sweep(clock.now())

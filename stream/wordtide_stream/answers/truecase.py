@@ -17,7 +17,7 @@ def answer(answerer: Answerer, request: TruecaseRequest) -> TruecaseResult:
     check_length(request.spoken)
     models, name, position = answerer.models, request.feed, answerer.models.position
     alone = nullcontext(OpenFeed())
-    with alone if name is None else answerer.feeds.use(str(name), captions=False) as feed:
+    with alone if name is None else answerer.feeds.truecase(str(name)) as feed:
         done = feed.truecase(models, request, answerer.lang)
         lang, warning = feed.session.lang or "", feed.warning(models)
     if request.final or request.close:  # partials would count the same words many times

@@ -1,12 +1,22 @@
 """`wordtide caption`: turns a recogniser's messages into captions."""
 
+from collections.abc import Callable
 from io import BufferedReader
 from pathlib import Path
+from typing import Any, TypeVar
 
 import click
 
 from wordtide_stream.cli import options
 from wordtide_stream.cli.glossaries import glossary_option
+
+_Command = TypeVar("_Command", bound=Callable[..., None])
+
+
+def _choice(flag: str, *choices: str, help: str) -> Callable[[_Command], _Command]:
+    """Make an option whose first choice is its default."""
+    kind = click.Choice(choices, case_sensitive=False)
+    return click.option(flag, type=kind, default=choices[0], show_default=True, help=help)
 
 
 @click.command("caption", short_help="Turn a speech recogniser's output into captions.")
@@ -14,20 +24,17 @@ from wordtide_stream.cli.glossaries import glossary_option
 @click.option("--lang", type=options.Language(), help="Language spoken. Guessed if not given.")
 @click.option(
     "--to",
-    type=click.Choice(["text", "json", "srt", "vtt"], case_sensitive=False),
+    type=click.Choice(["text", "json", "srt", "vtt", "ttml", "scc"], case_sensitive=False),
     default="text",
     show_default=True,
     help="The transcript; a line of JSON for each message; or subtitles.",
 )
 @glossary_option
-@click.option(
-    "--names",
-    type=click.Choice(["on", "off"], case_sensitive=False),
-    default="on",
-    show_default=True,
-    help="Mend misheard names by their sound, or keep the recogniser's words.",
-)
-@click.option("--numbers", is_flag=True, help="Write numbers in digits, and join acronyms.")
+@_choice("--names", "on", "off", help="Mend misheard names, or keep the recogniser's words.")
+@click.option("--numbers", is_flag=True, help="Write figures in digits, and join acronyms.")
+@_choice("--fillers", "keep", "drop", help="What to do with hesitations and stammered repeats.")
+@_choice("--profanity", "keep", "mask", help="What to do with swear words.")
+@click.option("--mask", metavar="WORD,...", help="Mask these words too. A final * is any ending.")
 @click.option(
     "--delay",
     default=4,
@@ -42,25 +49,16 @@ from wordtide_stream.cli.glossaries import glossary_option
 )
 @click.option("--width", default=42, show_default=True, help="Characters in a line of a cue.")
 @click.option("--lines", default=2, show_default=True, help="Lines in a cue.")
+@click.option("--speed", default=17.0, show_default=True, help="Characters a second for reading.")
+@click.option("--gap", default=0.0, show_default=True, help="The least seconds between two cues.")
+@_choice("--speakers", "dash", "chevrons", "none", help="The sign for a change of speaker.")
 @options.read_state_option
-def command(
-    file: BufferedReader,
-    lang: str | None,
-    to: str,
-    glossary: str | None,
-    names: str,
-    numbers: bool,
-    delay: int,
-    silence: float,
-    width: int,
-    lines: int,
-    state: Path,
-) -> None:
+def command(file: BufferedReader, to: str, state: Path, **given: Any) -> None:
     """Turn a speech recogniser's messages, in FILE or live on a pipe, into punctuated captions.
 
-    It reads the JSON of Vosk, sherpa-onnx, Whisper, whisper.cpp, WhisperLive, Deepgram, AWS,
-    Google, AssemblyAI, Speechmatics and Azure, Kaldi's CTM, and whisper_streaming's lines. A
-    message that it cannot read is reported and passed over, and the exit status is then 1.
+    It reads the JSON of the usual streaming and batch recognisers, Kaldi's CTM, and
+    whisper_streaming's lines. A message that it cannot read is reported and passed over, and the
+    exit status is then 1.
 
     \b
     Examples:
@@ -70,14 +68,15 @@ def command(
     from wordtide_stream.cli.arrivals import Arrivals
 
     arrivals = Arrivals(file)
-    from wordtide.captions import Layout, Settings
+    from wordtide.captions import Settings
+    from wordtide_stream.answers.options import applied
     from wordtide_stream.cli.captioning import caption
     from wordtide_stream.cli.shelf import StateShelf
+    from wordtide_stream.core.feed_messages import FeedOptions
 
+    lang, glossary = given["lang"], given["glossary"]
     try:
-        settings = Settings(
-            delay, silence, numbers, layout=Layout(width, lines), names=names == "on"
-        )
+        settings = applied(FeedOptions(**given), Settings())
     except ValueError as error:
         raise click.UsageError(f"--{error}") from error
     models = StateShelf(state, marks=True, names=settings.names)

@@ -16,7 +16,7 @@ from wordtide_stream.cli import options
 from wordtide_stream.cli.kafka_options import kafka_options
 from wordtide_stream.cli.options import setting
 from wordtide_stream.kafka.settings import KafkaSettings
-from wordtide_stream.store.folder import Retention
+from wordtide_stream.store.folder import TRANSCRIPT_DAYS, Retention
 
 _logger = logging.getLogger(__name__)
 
@@ -29,6 +29,15 @@ def _split_topics(_ctx: click.Context, _param: click.Parameter, given: tuple[str
     return names
 
 
+def _split_origins(_ctx: click.Context, _param: click.Parameter, given: tuple[str, ...]) -> object:
+    origins = []
+    for each in " ".join(given).replace(",", " ").lower().split():
+        if not (found := re.fullmatch(r"(\*|https?://[^/*?#@]+)/?", each)):
+            raise click.BadParameter(f"{each!r} is not an origin such as https://tv.example:8443")
+        origins.append(re.sub(r"^(http:.*):80$|^(https:.*):443$", r"\1\2", found[1]))
+    return tuple(origins)
+
+
 @click.command("serve")
 @options.state_option
 @options.listen_option
@@ -36,6 +45,14 @@ def _split_topics(_ctx: click.Context, _param: click.Parameter, given: tuple[str
 @setting(
     "--read-token",
     help="A token that can watch and ask, but change nothing. By default it is made from --token.",
+)
+@setting(
+    "--allow-origin",
+    "origins",
+    metavar="ORIGIN,...",
+    multiple=True,
+    callback=_split_origins,
+    help="Let web pages from these origins read the feeds' tracks, transcripts and events.",
 )
 @setting(
     "--role",
@@ -65,6 +82,12 @@ def _split_topics(_ctx: click.Context, _param: click.Parameter, given: tuple[str
     default=Retention.gigabytes,
     help="The most disk that the snapshots and log kept for that may take.",
 )
+@setting(
+    "--transcript-days",
+    type=click.FloatRange(0),
+    default=TRANSCRIPT_DAYS,
+    help="How long a programme's transcript and track are kept after its end.",
+)
 @click.option(
     "--adopt-log",
     is_flag=True,
@@ -92,6 +115,7 @@ def command(
     listen: tuple[str, int],
     token: str | None,
     read_token: str | None,
+    origins: tuple[str, ...],
     role: str,
     lang: str | None,
     languages: frozenset[str] | None,
@@ -100,6 +124,7 @@ def command(
     snapshot_seconds: float,
     history_days: float,
     history_gigabytes: float,
+    transcript_days: float,
     adopt_log: bool,
     blank: bool,
     kafka: KafkaSettings | None,
@@ -155,6 +180,8 @@ def command(
         languages=languages,
         own_names=own_names,
         synonyms=synonyms,
+        transcript_days=transcript_days,
+        origins=origins,
     )
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", force=True)
     logging.getLogger("wordtide_stream").setLevel(logging.INFO)

@@ -1,13 +1,16 @@
 """What goes with a recogniser's message to a caption feed, and what comes back."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from wordtide_stream.core import limits
-from wordtide_stream.core.messages import Id, Name, check_size, decode
+from wordtide_stream.core.messages import Id, Name, decode
 from wordtide_stream.core.rejection import Reason, RejectedError
+
+_STRING_OR_NOT_A_NUMBER = re.compile(r'("(?:[^"\\]|\\.)*+"?)|NaN|-?Infinity')
 
 
 class Envelope(NamedTuple):
@@ -17,8 +20,10 @@ class Envelope(NamedTuple):
     options: Mapping[str, str]
     wake: Callable[[str], object] | None = None
     """Tells the writer that a silence has committed more of the feed of this name."""
-    delivery: str | None = None
-    """What stays the same if the transport delivers the message again."""
+    partition: int | None = None
+    offset: int | None = None
+    sent: float | None = None
+    """When the recogniser sent it, in seconds since 1970, if it may have waited on the way."""
 
 
 class FeedOptions(Struct):
@@ -32,6 +37,12 @@ class FeedOptions(Struct):
     width: int | None = None
     lines: int | None = None
     names: Literal["on", "off"] | None = None
+    fillers: Literal["keep", "drop"] | None = None
+    profanity: Literal["keep", "mask"] | None = None
+    mask: str | None = None  # words or phrases, divided by commas or lines
+    speakers: Literal["dash", "chevrons", "none"] | None = None
+    speed: float | None = None
+    gap: float | None = None
 
 
 class FeedCorrection(Struct):
@@ -96,9 +107,14 @@ def check_feed_name(feed: str) -> None:
 
 def parse(message: bytes) -> object:
     """Return a recogniser's message as JSON or, if it is not meant as JSON, as text."""
-    check_size(len(message))
+    # whisper.cpp splits a character's bytes between its tokens, and has it whole in their segment.
+    split = b'"transcription"' in message and b'"offsets"' in message
     try:
-        text = message.decode("utf-8-sig")
+        text = message.decode("utf-8-sig", "replace" if split else "strict")
     except UnicodeDecodeError as error:
         raise RejectedError(Reason.MALFORMED, f"the message is not UTF-8: {error}") from None
-    return decode(message, object) if text.lstrip()[:1] in ("{", "[") else text
+    if text.lstrip()[:1] not in ("{", "["):
+        return text
+    if "NaN" in text or "Infinity" in text:  # Python writes these, although JSON has neither
+        text = _STRING_OR_NOT_A_NUMBER.sub(lambda found: found[1] or "null", text)
+    return decode(text.encode(), object, limits.RECORDING_BYTES)

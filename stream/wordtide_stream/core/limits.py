@@ -3,6 +3,9 @@
 MESSAGE_BYTES = 16 * 2**20
 """A page, a request or a log record, as it is sent."""
 
+RECORDING_BYTES = 256 * 2**20
+"""A recogniser's message that is given to `wordtide caption`, which may hold many hours."""
+
 REQUEST_CHARACTERS = 200_000
 """The text of one request. Requests share a thread, so a longer one would hold up captions."""
 
@@ -27,11 +30,17 @@ FEEDS_BYTES = 128 * 2**20
 FEED_IDLE_SECONDS = 600
 """How long a silent truecase feed is remembered."""
 
-CAPTIONS_IDLE_SECONDS = 3600
-"""How long a silent caption feed is remembered. Its track may be fetched after the programme."""
+PROGRAMME_IDLE_SECONDS = 3600
+"""The silence that ends a caption feed's programme. Its next message begins another."""
 
-TRACK_BYTES = 2**20
-"""The size of a feed's WebVTT, which is some ten hours of speech. Its oldest cues go first."""
+PROGRAMME_SECONDS = 86_400
+"""The longest programme that is kept whole. The start of a longer one expires before its end."""
+
+LISTED_PROGRAMMES = 1_000
+"""The programmes in the list of feeds."""
+
+UNSAVED_BYTES = 64 * 2**20
+"""The changes to feeds that wait in memory while the disk is full. Past this, the oldest go."""
 
 BACKLOG_RECORDS = 100_000
 """Records not yet learned, past which HTTP takes no more pages."""

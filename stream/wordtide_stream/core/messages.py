@@ -148,11 +148,10 @@ class Receipt(Struct, omit_defaults=True):
     skipped: Reason | None = None
 
 
-def check_size(size: int) -> None:
-    if size > limits.MESSAGE_BYTES:
+def check_size(size: int, limit: int = limits.MESSAGE_BYTES) -> None:
+    if size > limit:
         raise RejectedError(
-            Reason.TOO_LARGE,
-            f"the message has {size:,} bytes and the limit is {limits.MESSAGE_BYTES:,}: split it",
+            Reason.TOO_LARGE, f"the message has {size:,} bytes and the limit is {limit:,}: split it"
         )
 
 
@@ -165,9 +164,9 @@ def check_length(text: str) -> None:
         )
 
 
-def decode(message: bytes, kind: type[_Message]) -> _Message:
+def decode(message: bytes, kind: type[_Message], limit: int = limits.MESSAGE_BYTES) -> _Message:
     """Read a JSON message, or say what is wrong with it."""
-    check_size(len(message))
+    check_size(len(message), limit)
     try:
         return cast(_Message, _decoder(kind).decode(message.removeprefix(codecs.BOM_UTF8)))
     except (msgspec.DecodeError, UnicodeDecodeError) as error:

@@ -2,7 +2,6 @@
 
 import threading
 import time
-import uuid
 from collections.abc import Mapping
 from functools import partial
 from typing import TypeAlias
@@ -13,10 +12,10 @@ from kafka.consumer.fetcher import ConsumerRecord
 from wordtide_stream.core.metrics import Metrics
 from wordtide_stream.core.precedence import BulkWork
 from wordtide_stream.core.rejection import RejectedError, SkippedError
-from wordtide_stream.core.workers import Worker, within
-from wordtide_stream.kafka.cluster import DELIVERY_SECONDS, Cluster
+from wordtide_stream.core.workers import Worker
+from wordtide_stream.kafka.cluster import Cluster
 from wordtide_stream.kafka.member import Member, offsets_after
-from wordtide_stream.kafka.outbox import Outbox, origin_of
+from wordtide_stream.kafka.outbox import Outbox, origin_of, transactional
 from wordtide_stream.kafka.topics import kind_of, with_crawlers
 from wordtide_stream.log import records
 from wordtide_stream.pages.pool import Preparer
@@ -53,12 +52,7 @@ class Ingester(Worker):
         self._metrics = metrics
         self._batch_size = 10
         self._bulk = BulkWork()
-        self._transactions = {
-            "transactional_id": cluster.name(f"ingest.{uuid.uuid4()}"),
-            # Readers of the log wait this long behind the transaction of a worker that died.
-            "transaction_timeout_ms": int(cluster.settings.takeover_seconds * 1000),
-            "linger_ms": 50,
-        }
+        self._transactions = transactional(cluster, self.name) | {"linger_ms": 50}
 
     def work(self) -> None:
         self._preparers["pages"]([])  # this starts its process before any page waits for it
@@ -79,12 +73,13 @@ class Ingester(Worker):
                         self.ready = True
 
     def _ingest(self, batch: list[ConsumerRecord], member: Member, outbox: Outbox) -> None:
-        generation = member.consumer.group_metadata()  # the broker refuses it if we are replaced
         start = time.perf_counter()
         prepared = self._prepare(batch)
         affordable = len(batch) * _BATCH_SECONDS / (time.perf_counter() - start)
         self._batch_size = int(min(affordable + 1, 4 * self._batch_size, _BATCH_MESSAGES))
-        within(DELIVERY_SECONDS, "a commit", partial(self._commit, prepared, generation, outbox))
+        outbox.commit(
+            partial(self._send, prepared, outbox), offsets_after(batch), member.generation
+        )
         for message, outcome in prepared:
             if isinstance(outcome, RejectedError):
                 self._metrics.count_refusal(self._topics[message.topic], outcome)
@@ -114,8 +109,7 @@ class Ingester(Worker):
             return error
         return encoded
 
-    def _commit(self, prepared: _Prepared, generation: object, outbox: Outbox) -> None:
-        outbox.producer.begin_transaction()
+    def _send(self, prepared: _Prepared, outbox: Outbox) -> None:
         for message, outcome in prepared:
             self._bulk.give_way()
             if isinstance(outcome, bytes):
@@ -123,6 +117,3 @@ class Ingester(Worker):
             elif not isinstance(outcome, SkippedError):
                 outbox.reject(message, outcome)
         outbox.flush()
-        offsets = offsets_after(message for message, _ in prepared)
-        outbox.producer.send_offsets_to_transaction(offsets, generation)
-        outbox.producer.commit_transaction()

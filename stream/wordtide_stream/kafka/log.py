@@ -1,4 +1,4 @@
-"""The log as one partition of a Kafka topic."""
+"""The log, or the journal of feeds, as one partition of a Kafka topic."""
 
 from contextlib import closing, suppress
 from typing import Any
@@ -18,10 +18,11 @@ _BATCH_RECORDS = 200
 class KafkaLog:
     """Implements `Log`. A position is an offset, and only committed records are ever read."""
 
-    def __init__(self, cluster: Cluster, producer: SharedProducer) -> None:
+    def __init__(self, cluster: Cluster, producer: SharedProducer, topic: str = "log") -> None:
         self._cluster = cluster
         self._producer = producer
-        self._partition = TopicPartition(cluster.name("log"), 0)
+        self._topic = topic
+        self._partition = TopicPartition(cluster.name(topic), 0)
         self._consumer: Any = None
         self._reached: int | None = None
 
@@ -43,7 +44,7 @@ class KafkaLog:
             return start, consumer.end_offsets([self._partition])[self._partition]
 
     def append(self, record: bytes) -> int:
-        return self._producer.deliver("log", record) + 1
+        return self._producer.deliver(self._topic, record) + 1
 
     def read(self, position: int) -> Batch:
         try:

@@ -18,8 +18,8 @@ from wordtide_stream.kafka.cluster import Cluster
 Offsets: TypeAlias = dict[TopicPartition, OffsetAndMetadata]
 
 _logger = logging.getLogger(__name__)
-_POLL_MS = 250
-_JOINING_POLL_MS = 20
+_POLL_SECONDS = 0.25
+_JOINING_POLL_SECONDS = 0.02
 _COMMIT_MS = 10_000
 _REBALANCE_MS = 120_000  # a rebalance waits for dead members and their transactions to time out
 _EXPIRY_NEWS_SECONDS = 3_600.0
@@ -41,6 +41,8 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
             heartbeat_interval_ms=min(session_ms // 4, 1_000),
         )
         self.joined = False
+        self.generation: object = None
+        """Stands for its present share of the topics, in a transaction."""
         self._metrics = metrics
         self._problems = problems
         self._session_seconds = cluster.settings.takeover_seconds
@@ -52,11 +54,13 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
         mending.fetch_promptly(self.consumer)
         self.consumer.subscribe(list(map(cluster.name, topics)), listener=self)
 
-    def take(self, most: int) -> list[ConsumerRecord]:
+    def take(self, most: int, seconds: float = _POLL_SECONDS) -> list[ConsumerRecord]:
         """Return the next messages. After a rebalance, any that were not committed come again."""
         polled = {}
         try:
-            polled = self.consumer.poll(_POLL_MS if self.joined else _JOINING_POLL_MS, most)
+            polled = self.consumer.poll(
+                1000 * (seconds if self.joined else _JOINING_POLL_SECONDS), most
+            )
         except errors.NoOffsetForPartitionError:
             self._reassigned = True
         except errors.OffsetOutOfRangeError as error:
@@ -68,7 +72,7 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
         if polled and self._perhaps_replaced():
             for partition, messages in polled.items():
                 self.consumer.seek(partition, messages[0].offset)
-            time.sleep(_POLL_MS / 1000)  # for a heartbeat to tell
+            time.sleep(_POLL_SECONDS)  # for a heartbeat to tell
             return []
         return [message for messages in polled.values() for message in messages]
 
@@ -128,6 +132,7 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
     def _rewind(self) -> None:
         """Go back to what is committed. A partition that we kept would keep its old position."""
         self._reassigned, self._committed, new = False, {}, []
+        self.generation = self.consumer.group_metadata()
         for partition in self.consumer.assignment():
             committed = self.consumer.committed(partition, timeout_ms=_REBALANCE_MS)
             if committed is None:

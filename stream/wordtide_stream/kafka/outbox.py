@@ -3,6 +3,7 @@
 import threading
 import uuid
 from collections import deque
+from collections.abc import Callable
 from typing import Any, Self
 
 import msgspec
@@ -11,8 +12,11 @@ from kafka.consumer.fetcher import ConsumerRecord
 
 from wordtide_stream.core.messages import Origin, Rejection
 from wordtide_stream.core.rejection import RejectedError, UnavailableError
+from wordtide_stream.core.workers import within
 from wordtide_stream.kafka.cluster import DELIVERY_SECONDS, Cluster
+from wordtide_stream.kafka.member import Offsets
 from wordtide_stream.kafka.mending import discard
+from wordtide_stream.kafka.topics import IN_ORDER
 
 _QUEUE_BYTES = 4 * 2**20  # kafka-python's own queue has no limit
 
@@ -61,6 +65,21 @@ class Outbox:
         self.producer.flush(DELIVERY_SECONDS)
         if self.confirmed() < self.sent:
             raise UnavailableError(f"Kafka confirmed no write in {DELIVERY_SECONDS:g} s")
+
+    def commit(self, send: Callable[[], object], offsets: Offsets, generation: object) -> None:
+        """Make one transaction of what a function sends and of a consumer group's offsets.
+
+        The broker refuses it if the group has moved on from that `generation`.
+        """
+
+        def transact() -> None:
+            self.producer.begin_transaction()
+            send()
+            self.producer.send_offsets_to_transaction(offsets, generation)
+            self.producer.commit_transaction()
+            self.flush()
+
+        within(DELIVERY_SECONDS, "a commit", transact)
 
     def __enter__(self) -> Self:
         return self
@@ -112,6 +131,15 @@ class SharedProducer:
                 discard(producer)
 
 
+def transactional(cluster: Cluster, worker: str) -> dict[str, Any]:
+    """Return the options for all the outboxes of a worker. Each settles what the last left open."""
+    return {
+        "transactional_id": cluster.name(f"{worker}.{uuid.uuid4()}"),
+        # Readers wait this long behind the transaction of a worker that died.
+        "transaction_timeout_ms": int(cluster.settings.takeover_seconds * 1000),
+    }
+
+
 def origin_of(message: ConsumerRecord) -> Origin:
     return Origin(message.topic, message.partition, message.offset)
 
@@ -121,5 +149,5 @@ def _send(
 ) -> Any:
     if key is None and cluster.topics[topic].compacted:  # which takes no message without a key
         key = uuid.uuid4().hex.encode()
-    # Replicas read one partition of the log, even if someone has given the topic more.
-    return producer.send(cluster.name(topic), value, key, partition=0 if topic == "log" else None)
+    partition = 0 if topic in IN_ORDER else None  # even if someone has given the topic more
+    return producer.send(cluster.name(topic), value, key, partition=partition)

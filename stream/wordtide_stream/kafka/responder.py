@@ -22,7 +22,7 @@ _COMMIT_SECONDS = 0.5
 
 
 class Responder(Worker):
-    """There is one for each kind of request, so that a long text to judge delays no caption."""
+    """There is one for each kind of request, so that a long text to judge delays no other."""
 
     def __init__(
         self,
@@ -65,16 +65,11 @@ class Responder(Worker):
             for message in member.take(_BATCH_MESSAGES):
                 with answering():  # sending the result is part of answering
                     self._respond(message, outbox)
-            self._send_unasked(outbox, last=False)
             if not self.ready and member.joined and not self.failing:
                 self.ready = True
         if member.joined:
-            self._send_unasked(outbox, last=True)
             outbox.flush()
             member.commit()
-
-    def _send_unasked(self, outbox: Outbox, *, last: bool) -> None:
-        """Send any results that answer no request."""
 
     def _respond(self, message: ConsumerRecord, outbox: Outbox) -> None:
         endpoint, request = self._endpoint, None

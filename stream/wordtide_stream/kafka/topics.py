@@ -11,7 +11,11 @@ from wordtide_stream.core import limits
 from wordtide_stream.kafka.settings import KafkaSettings
 
 SHARED_OUT = ("pages", *(topic for each in ON_KAFKA for topic in (each.requests, each.results)))
-TOPICS = (*SHARED_OUT, "log", "feedback", "drift", "rejected")
+JOURNAL = "caption.journal"
+IN_ORDER = ("log", JOURNAL)
+"""The topics of which replicas read every record, from the first partition alone."""
+
+TOPICS = (*SHARED_OUT, *IN_ORDER, "feedback", "drift", "rejected")
 
 TOPIC_BYTES = limits.MESSAGE_BYTES + 2**20
 """Room for a rejected message and its reason."""
@@ -104,7 +108,7 @@ class Topic:
 
     def flaw(self, version: tuple[int, ...]) -> str | None:
         """Say why it cannot work, if so."""
-        if self.short_name == "log" and self.compacted:
+        if self.short_name in IN_ORDER and self.compacted:
             return "is compacted, but replicas need every record: set its cleanup.policy to delete"
         if self.quorum > self.copies and version < (4, 0):  # later brokers lower it themselves
             return (

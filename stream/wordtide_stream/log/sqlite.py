@@ -1,13 +1,10 @@
 """The log as an SQLite file, for running without Kafka."""
 
-import sqlite3
 import threading
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-from wordtide_stream.core.rejection import UnavailableError
+from wordtide_stream.core.database import Database
 from wordtide_stream.log import Batch
 
 _SCHEMA = """
@@ -29,58 +26,40 @@ class SqliteLog:
     """Implements `Log`. Several processes may append, which is how `teach` reaches a service."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path
-        self._lock = threading.Lock()
         self._appended = threading.Event()
-        with self._access():
-            self._db = sqlite3.connect(path, 30, isolation_level=None, check_same_thread=False)
-            self._db.execute("PRAGMA synchronous = FULL")
-            if self._db.execute("PRAGMA user_version").fetchone() == (0,):
-                self._db.executescript(_SCHEMA)
-                self._db.execute("INSERT OR IGNORE INTO identity VALUES (1, ?)", [uuid.uuid4().hex])
-                self._db.execute("PRAGMA user_version = 1")
+        self._db = Database(path)
+        self._db.run("PRAGMA synchronous = FULL")
+        if self._db.run("PRAGMA user_version") == [(0,)]:
+            self._db.run_script(_SCHEMA)
+            self._db.run("INSERT OR IGNORE INTO identity VALUES (1, ?)", uuid.uuid4().hex)
+            self._db.run("PRAGMA user_version = 1")
 
     def identity(self) -> str:
-        with self._access():
-            return f"sqlite:{self._db.execute('SELECT name FROM identity').fetchone()[0]}"
+        return f"sqlite:{self._db.run('SELECT name FROM identity')[0][0]}"
 
     def bounds(self) -> tuple[int, int]:
-        with self._access():
-            start, end = self._db.execute(_BOUNDS).fetchone()
+        ((start, end),) = self._db.run(_BOUNDS)
         return end if start is None else start, end
 
     def append(self, record: bytes) -> int:
-        with self._access():
-            inserted = self._db.execute("INSERT INTO records (record) VALUES (?)", [record])
+        with self._db.transaction():
+            self._db.run("INSERT INTO records (record) VALUES (?)", record)
+            position = self.bounds()[1]
         self._appended.set()
-        assert inserted.lastrowid is not None
-        return inserted.lastrowid
+        return position
 
     def read(self, position: int) -> Batch:
         self._appended.clear()
         if position >= self.bounds()[1]:
             self._appended.wait(_WAIT_SECONDS)
-        with self._access():
-            entries = self._db.execute(
-                "SELECT position, record FROM records WHERE position > ? ORDER BY position LIMIT ?",
-                [position, _BATCH_RECORDS],
-            ).fetchall()
+        query = "SELECT position, record FROM records WHERE position > ? ORDER BY position LIMIT ?"
+        entries = self._db.run(query, position, _BATCH_RECORDS)
         return Batch(entries, entries[-1][0] if entries else position, self.bounds()[1])
 
     def trim(self, position: int) -> None:
         for start in range(self.bounds()[0], position, _TRIM_RECORDS):
-            with self._access():
-                last = min(start + _TRIM_RECORDS, position)
-                self._db.execute("DELETE FROM records WHERE position <= ?", [last])
+            last = min(start + _TRIM_RECORDS, position)
+            self._db.run("DELETE FROM records WHERE position <= ?", last)
 
     def close(self) -> None:
-        with self._access():
-            self._db.close()
-
-    @contextmanager
-    def _access(self) -> Iterator[None]:
-        try:
-            with self._lock:
-                yield
-        except sqlite3.DatabaseError as error:
-            raise UnavailableError(f"cannot use {self._path}: {error}") from error
+        self._db.close()

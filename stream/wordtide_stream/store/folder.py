@@ -10,6 +10,12 @@ from wordtide import StateError
 LOCAL_LOG = "log.sqlite"
 """The log, when there is no Kafka."""
 
+ARCHIVE = "feeds.sqlite"
+"""The caption feeds, with their transcripts and tracks."""
+
+TRANSCRIPT_DAYS = 7.0
+"""How long a programme is kept after its end, by default."""
+
 HISTORY = "history"
 """The folder of older snapshots."""
 

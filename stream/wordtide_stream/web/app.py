@@ -1,12 +1,11 @@
 """The routes. A process offers those of the roles that it has."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
-from typing import NoReturn, TypeVar
+from typing import NoReturn
 
 import anyio
-import msgspec
 from prometheus_client.exposition import choose_encoder
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -27,11 +26,18 @@ from wordtide_stream.core.source_messages import ExplainRequest, NamesRequest, S
 from wordtide_stream.learning.watch import Watch
 from wordtide_stream.learning.writer import LogWriter
 from wordtide_stream.web import dashboard, openapi
-from wordtide_stream.web.exchange import ask, body_of, json_response, refusal
+from wordtide_stream.web.exchange import (
+    ask,
+    body_of,
+    json_response,
+    query_of,
+    refusal,
+    text_response,
+)
 from wordtide_stream.web.feeds import FeedRoutes
 from wordtide_stream.web.guard import Access, Guard, ReadOnlyError, Tokens
+from wordtide_stream.web.programmes import ProgrammeRoutes
 
-_Asked = TypeVar("_Asked")
 _THREADS_PER_ROUTE = 8  # each route has its own, so a flood of pages takes none from captions
 _STATUS = {
     Reason.MALFORMED: 400,
@@ -47,6 +53,7 @@ def build_app(
     answerer: Answerer | None,
     metrics: Metrics,
     tokens: Tokens | None,
+    origins: Collection[str] = (),
 ) -> Starlette:
     watch = answerer.watch if answerer else None
     routes: list[BaseRoute] = [
@@ -64,13 +71,14 @@ def build_app(
             Route("/v1/sources", partial(_sources, answerer)),
             Route("/v1/names", partial(_names, answerer)),
             *FeedRoutes(answerer).routes(),
+            *ProgrammeRoutes(answerer.recorder).routes(),
         ]
     if writer and answerer:
         routes += [_post("feeds/{feed}/corrections", partial(_correct, writer, answerer), 202)]
     failures = (HTTPException, RejectedError, ReadOnlyError, UnavailableError, ClientDisconnect)
     return Starlette(
         routes=routes,
-        middleware=[Middleware(Guard, tokens)],
+        middleware=[Middleware(Guard, tokens, origins)],
         exception_handlers=dict.fromkeys(failures, _failure),
     )
 
@@ -96,7 +104,7 @@ def _status_routes(metrics: Metrics) -> list[Route]:
 
 
 class _NoFeeds(Feeds):
-    def use(self, name: str, *, captions: bool) -> NoReturn:
+    def truecase(self, name: str) -> NoReturn:
         raise ReadOnlyError
 
 
@@ -108,7 +116,7 @@ def _answerers(answerer: Answerer) -> Callable[[Request], Answerer]:
     """
 
     unmeasured = replace(answerer, watch=Watch(answerer.models, {}), metrics=Metrics(list))
-    read_only = replace(unmeasured, feeds=_NoFeeds())
+    read_only = replace(unmeasured, feeds=_NoFeeds(answerer.recorder))
 
     def pick(request: Request) -> Answerer:
         if request.auth < Access.FULL:
@@ -138,23 +146,16 @@ def _explain(answerer: Answerer, _: Request, body: bytes) -> object:
 
 
 def _sources(answerer: Answerer, request: Request) -> Response:
-    return json_response(list_sources(answerer.models, _query(request, SourcesRequest)))
+    return json_response(list_sources(answerer.models, query_of(request, SourcesRequest)))
 
 
 def _names(answerer: Answerer, request: Request) -> Response:
     with contained():
-        listed = list_names(answerer.models, _query(request, NamesRequest), answerer.lang)
-    headers = {"X-Content-Type-Options": "nosniff"}
-    if listed.warning:  # the body has no place for it
-        headers["Wordtide-Warning"] = listed.warning.encode("ascii", "backslashreplace").decode()
-    return Response(listed.text, 200, headers, listed.media_type)
-
-
-def _query(request: Request, kind: type[_Asked]) -> _Asked:
-    try:
-        return msgspec.convert(dict(request.query_params), kind, strict=False)
-    except msgspec.ValidationError as error:
-        raise RejectedError(Reason.MALFORMED, str(error)) from error
+        listed = list_names(answerer.models, query_of(request, NamesRequest), answerer.lang)
+    response = text_response(listed.text, listed.media_type)
+    if warning := listed.warning:  # the body has no place for it
+        response.headers["Wordtide-Warning"] = warning.encode("ascii", "backslashreplace").decode()
+    return response
 
 
 def _post(name: str, handle: Callable[[Request, bytes], object], status: int = 200) -> Route:
@@ -170,7 +171,8 @@ def _post(name: str, handle: Callable[[Request, bytes], object], status: int = 2
 
 async def _failure(request: Request, error: Exception) -> Response:
     match error:
-        case HTTPException(status_code=404):  # often a post to a process that has the other role
+        case HTTPException(status_code=404, detail="Not Found"):
+            # This is often a post to a process that has the other role.
             routes = (each for each in request.app.routes if isinstance(each, Route))
             posts = ", ".join(each.path for each in routes if "POST" in (each.methods or ()))
             error = HTTPException(404, f"no such route: this process takes posts at {posts}")

@@ -1,7 +1,8 @@
-"""Server-sent events, for a reader that may be slow."""
+"""Server-sent events, for a reader that may be slow or may have been away."""
 
 import asyncio
 import logging
+from collections.abc import Callable
 from contextlib import suppress
 
 import anyio
@@ -19,27 +20,34 @@ _HEADERS = [
 
 
 class EventStream:
-    """A response that sends what any thread delivers. It ends if its reader falls far behind."""
+    """A response that sends each event after the id `last`, once and in order.
 
-    def __init__(self) -> None:
+    First come those that are `stored`, and then what any thread delivers. It ends if its reader
+    falls far behind.
+    """
+
+    def __init__(self, last: int, stored: Callable[[int], list[tuple[int, bytes]]]) -> None:
         self._loop = asyncio.get_running_loop()
-        self._unsent = bytearray(b"retry: 1000\n\n")
+        self._last, self._stored = last, stored
+        self._unsent: list[tuple[int, bytes]] = []
+        self._unsent_bytes = 0
         self._arrived = asyncio.Event()
         self._more = True
         self._reading = anyio.CancelScope()
 
-    def deliver(self, data: bytes | None) -> None:
+    def deliver(self, event: tuple[int, bytes] | None) -> None:
         """Send an event; or with None, end the stream. It never waits."""
         with suppress(RuntimeError):  # the server has stopped
-            self._loop.call_soon_threadsafe(self._queue, data)
+            self._loop.call_soon_threadsafe(self._queue, event)
 
-    def _queue(self, data: bytes | None) -> None:
-        if data is None:
+    def _queue(self, event: tuple[int, bytes] | None) -> None:
+        if event is None:
             self._more = False
-        elif len(self._unsent) <= limits.READER_BYTES:
-            self._unsent += b"data: %b\n\n" % data
+        elif self._unsent_bytes <= limits.READER_BYTES:
+            self._unsent.append(event)
+            self._unsent_bytes += len(event[1])
         elif not self._reading.cancel_called:
-            _logger.warning("dropped a reader that fell %d bytes behind", len(self._unsent))
+            _logger.warning("dropped a reader that fell %d bytes behind", self._unsent_bytes)
             self._reading.cancel()
         self._arrived.set()
 
@@ -50,7 +58,7 @@ class EventStream:
             self._reading.cancel()
 
         await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
-        self._more = scope["method"] != "HEAD"
+        self._more = self._more and scope["method"] != "HEAD"
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(notice_leaving)
             with self._reading:
@@ -58,11 +66,24 @@ class EventStream:
             tasks.cancel_scope.cancel()
 
     async def _pour(self, send: Send) -> None:
-        while True:
-            self._arrived.clear()
-            body, more, self._unsent = bytes(self._unsent or b":\n\n"), self._more, bytearray()
+        async def write(body: bytes, more: bool = True) -> None:
             await send({"type": "http.response.body", "body": body, "more_body": more})
-            if not more:
-                return
+
+        await write(b"retry: 1000\nid: %d\n\n" % self._last)  # so even a quiet feed can be resumed
+        while self._more and (missed := await anyio.to_thread.run_sync(self._stored, self._last)):
+            await write(self._framed(missed))
+        while self._more:
             with anyio.move_on_after(_QUIET_SECONDS):
                 await self._arrived.wait()
+            self._arrived.clear()
+            events, self._unsent, self._unsent_bytes = self._unsent, [], 0
+            await write(self._framed(events) or b":\n\n")
+        await write(b"", more=False)
+
+    def _framed(self, events: list[tuple[int, bytes]]) -> bytes:
+        frames = []
+        for event in events:
+            if event[0] > self._last:
+                self._last = event[0]
+                frames.append(b"id: %d\ndata: %b\n\n" % event)
+        return b"".join(frames)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from http import HTTPStatus
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 from starlette.exceptions import HTTPException
@@ -13,7 +13,9 @@ from starlette.responses import Response
 from wordtide_stream.answers.answerer import Answerer
 from wordtide_stream.answers.endpoints import Endpoint
 from wordtide_stream.core import messages
-from wordtide_stream.core.rejection import RejectedError, contained
+from wordtide_stream.core.rejection import Reason, RejectedError, contained
+
+_Asked = TypeVar("_Asked")
 
 
 async def body_of(request: Request) -> bytes:
@@ -25,6 +27,13 @@ async def body_of(request: Request) -> bytes:
     return bytes(body)
 
 
+def query_of(request: Request, kind: type[_Asked]) -> _Asked:
+    try:
+        return msgspec.convert(dict(request.query_params), kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise RejectedError(Reason.MALFORMED, str(error)) from error
+
+
 def ask(endpoint: Endpoint, answerer: Answerer, read: Callable[[bytes], Any], body: bytes) -> Any:
     try:
         with contained():
@@ -34,9 +43,12 @@ def ask(endpoint: Endpoint, answerer: Answerer, read: Callable[[bytes], Any], bo
         raise
 
 
+def text_response(text: str | bytes, media_type: str, status: int = 200) -> Response:
+    return Response(text, status, {"X-Content-Type-Options": "nosniff"}, media_type)
+
+
 def json_response(content: object, status: int = 200) -> Response:
-    headers = {"X-Content-Type-Options": "nosniff"}
-    return Response(msgspec.json.encode(content), status, headers, "application/json")
+    return text_response(msgspec.json.encode(content), "application/json", status)
 
 
 def refusal(error: HTTPException) -> Response:

@@ -1,6 +1,7 @@
-"""The routes of caption feeds: writing by POST or WebSocket, and reading in several ways."""
+"""The routes of live caption feeds: writing by POST or WebSocket, and following as they go."""
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -14,18 +15,17 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.types import Receive, Scope, Send
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from wordtide.captions import WEBVTT_HEADER
 from wordtide_stream.answers import caption
 from wordtide_stream.answers.answerer import Answerer
 from wordtide_stream.answers.endpoints import CAPTION
-from wordtide_stream.core import languages, limits
+from wordtide_stream.core import clock, languages, limits
 from wordtide_stream.core.feed_messages import Envelope, FeedResult
 from wordtide_stream.core.rejection import Reason, RejectedError
 from wordtide_stream.web import dashboard
 from wordtide_stream.web.events import EventStream
 from wordtide_stream.web.exchange import ask, body_of, json_response
+from wordtide_stream.web.programmes import FEED
 
-_FEED = "/v1/feeds/{feed}"
 _THREADS = 32  # so that a few long messages leave other feeds a thread
 
 
@@ -56,11 +56,9 @@ class FeedRoutes:
 
     def routes(self) -> list[BaseRoute]:
         return [
-            Route(_FEED, self._post, methods=["POST"]),
-            WebSocketRoute(_FEED, self._converse),
-            Route("/v1/feeds", self._list),
-            Route(f"{_FEED}/events", self._events),
-            Route(f"{_FEED}/captions.vtt", self._track),
+            Route(FEED, self._post, methods=["POST"]),
+            WebSocketRoute(FEED, self._converse),
+            Route(f"{FEED}/events", self._events),
             dashboard.asset("/feeds/{feed}", "overlay.html"),
         ]
 
@@ -99,13 +97,17 @@ class FeedRoutes:
         async def send(work: Callable[..., Any], *arguments: object) -> None:
             async with turn:
                 if result := await self._run(work, *arguments):
-                    with suppress(WebSocketDisconnect, RuntimeError):  # `receive` will report it
+                    try:
                         await socket.send_text(msgspec.json.encode(result).decode())
+                    except (WebSocketDisconnect, RuntimeError):  # `receive` will report it
+                        if not result.error:
+                            await self._run(caption.take_back, self._answerer, envelope.feed)
 
         async def send_late() -> None:
             while await owed.wait():
                 owed.clear()
-                await send(caption.collect, self._answerer, envelope.feed)
+                with anyio.CancelScope(shield=True):  # what is collected must be sent or taken back
+                    await send(caption.collect, self._answerer, envelope.feed)
 
         envelope = _envelope(socket)._replace(wake=wake)
         options = caption.read(b"", envelope).options  # bad options fail the handshake
@@ -122,25 +124,25 @@ class FeedRoutes:
                 tasks.cancel_scope.cancel()
 
     async def _events(self, request: Request) -> Callable[[Scope, Receive, Send], Awaitable[None]]:
-        joined = partial(self._answerer.feeds.audience.joined, request.path_params["feed"])
+        feed, recorder = request.path_params["feed"], self._answerer.recorder
+        if (last := _last_event_id(request)) is None:
+            last = await self._run(recorder.archive.revision, feed)
 
         async def respond(scope: Scope, receive: Receive, send: Send) -> None:
-            stream = EventStream()
-            with self._readers.take(), joined(stream.deliver):
+            stream = EventStream(last, partial(recorder.archive.events, feed))
+            with self._readers.take(), recorder.audience.joined(feed, stream.deliver):
                 await stream(scope, receive, send)
 
         return respond
 
-    def _track(self, request: Request) -> Response:
-        track = WEBVTT_HEADER.encode()  # a player may come before the speech
-        feed = self._answerer.feeds.get(request.path_params["feed"], captions=True)
-        if feed and feed.outlet:
-            with feed.lock:
-                track = feed.outlet.track()
-        return Response(track, 200, {"X-Content-Type-Options": "nosniff"}, "text/vtt")
 
-    def _list(self, _: Request) -> Response:
-        return json_response({"feeds": self._answerer.feeds.describe()})
+def _last_event_id(request: Request) -> int | None:
+    """A page that opens a new `EventSource` cannot set the header, so the query may have it."""
+    if not (given := request.headers.get("last-event-id") or request.query_params.get("after")):
+        return None
+    if not re.fullmatch("[0-9]{1,16}", given) or int(given) > 1000 * (clock.now() + 86_400):
+        raise RejectedError(Reason.MALFORMED, f"{given!r:.40} is not the id of an event")
+    return int(given)
 
 
 def _envelope(connection: HTTPConnection) -> Envelope:

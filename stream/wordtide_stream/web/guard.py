@@ -3,11 +3,13 @@
 import hashlib
 import hmac
 import ipaddress
+from collections.abc import Collection
 from enum import IntEnum
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import HTTPConnection
 from starlette.routing import compile_path
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -24,6 +26,11 @@ class Access(IntEnum):
     FULL = 2
 
 
+# What a feed puts out, which the pages of the allowed origins may read too.
+_SHARED = [
+    f"/v1/feeds/{{feed}}/{output}"
+    for output in ("events", "transcript", "captions.{format}", "segments/{number}.vtt")
+]
 # Any route that is not listed here needs the full token, and so does every WebSocket.
 _NEEDS = {
     ("GET", "/"): Access.OPEN,
@@ -34,8 +41,7 @@ _NEEDS = {
     ("GET", "/openapi.json"): Access.READ,
     ("GET", "/feeds/{feed}"): Access.READ,
     ("GET", "/v1/feeds"): Access.READ,
-    ("GET", "/v1/feeds/{feed}/events"): Access.READ,
-    ("GET", "/v1/feeds/{feed}/captions.vtt"): Access.READ,
+    **{("GET", path): Access.READ for path in _SHARED},
     ("GET", "/v1/names"): Access.READ,
     ("GET", "/v1/read-token"): Access.READ,
     ("GET", "/v1/sources"): Access.READ,
@@ -46,6 +52,7 @@ _NEEDS = {
     ("POST", "/v1/explain"): Access.READ,
 }
 _PATTERNS = [(method, compile_path(path)[0], need) for (method, path), need in _NEEDS.items()]
+_SHARED_PATTERNS = [compile_path(path)[0] for path in _SHARED]
 
 
 class ReadOnlyError(WordtideError):
@@ -75,10 +82,15 @@ class Tokens:
 class Guard:
     """Refuses a caller who lacks what the route needs. A route finds the `Access` in `auth`."""
 
-    def __init__(self, app: ASGIApp, tokens: Tokens | None) -> None:
+    def __init__(self, app: ASGIApp, tokens: Tokens | None, origins: Collection[str]) -> None:
         self._app, self._tokens = app, tokens
+        headers = ["Authorization", "Last-Event-ID", "Cache-Control", "Range"]
+        self._sharing = CORSMiddleware(self._guarded, list(origins), ["GET", "HEAD"], headers)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await (self._sharing if _is_shared(scope) else self._guarded)(scope, receive, send)
+
+    async def _guarded(self, scope: Scope, receive: Receive, send: Send) -> None:
         needed = needs(scope.get("method"), scope["path"])
 
         async def send_privately(message: Message) -> None:
@@ -103,7 +115,10 @@ class Guard:
         if not self._tokens and host and not is_loopback(_hostname(host)):
             raise HTTPException(403, "without --token, call this service localhost or 127.0.0.1")
         if needed > Access.OPEN and origin and origin.lower().partition("://")[2] != host.lower():
-            raise HTTPException(403, "a web page from another origin may not do this")
+            if not _is_shared(caller.scope):
+                raise HTTPException(403, "a web page from another origin may not do this")
+            if not self._sharing.is_allowed_origin(origin):
+                raise HTTPException(403, "this page's origin is not named in --allow-origin")
         held = max(map(self._tokens.grant, _offered(caller))) if self._tokens else Access.FULL
         if held >= needed:
             return held
@@ -125,6 +140,11 @@ def is_loopback(host: str) -> bool:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
         return host.lower() == "localhost"
+
+
+def _is_shared(scope: Scope) -> bool:
+    reads = scope.get("method") in ("GET", "HEAD", "OPTIONS")
+    return reads and any(pattern.match(scope["path"]) for pattern in _SHARED_PATTERNS)
 
 
 def _offered(caller: HTTPConnection) -> list[bytes]:

@@ -1,16 +1,20 @@
 """The OpenAPI description, made from the same types that read and write the messages."""
 
+import re
 from functools import cache
 from importlib.metadata import version
 from typing import Any
 
 import msgspec
 
+from wordtide.captions import FORMATS
 from wordtide_stream.answers.endpoints import CAPTION, ENDPOINTS, INPUTS
 from wordtide_stream.core.feed_messages import FeedCorrection, FeedOptions, FeedResult
 from wordtide_stream.core.messages import Receipt
 from wordtide_stream.core.source_messages import ExplainRequest, ExplainResult, NamesRequest
+from wordtide_stream.web import hls
 from wordtide_stream.web.guard import Access, needs
+from wordtide_stream.web.programmes import PlaylistQuery, ProgrammeQuery
 
 _POSTS: dict[str, tuple[str, type, tuple[type, ...]]] = {
     **{each.name: (each.summary, each.message, (Receipt,)) for each in INPUTS},
@@ -28,9 +32,18 @@ _GETS = {
     "/healthz": ("Whether the process is alive", "application/json"),
     "/readyz": ("Whether every part is working: 503 if not", "application/json"),
     "/openapi.json": ("This document", "application/json"),
-    "/v1/feeds": ("The open caption feeds", "application/json"),
-    "/v1/feeds/{feed}/events": ("A feed's results from now on", "text/event-stream"),
-    "/v1/feeds/{feed}/captions.vtt": ("A feed's cues so far", "text/vtt"),
+    "/v1/feeds": ("The caption feeds, and their programmes", "application/json"),
+    "/v1/feeds/{feed}/events": (
+        "A feed's results from now, or after `Last-Event-ID`",
+        "text/event-stream",
+    ),
+    "/v1/feeds/{feed}/transcript": ("A programme's committed text", "text/plain"),
+    **{
+        f"/v1/feeds/{{feed}}/captions.{to}": ("A programme's cues", writer.media_type)
+        for to, writer in FORMATS.items()
+    },
+    "/v1/feeds/{feed}/captions.m3u8": ("A programme's live playlist", hls.MEDIA_TYPE),
+    "/v1/feeds/{feed}/segments/{number}.vtt": ("A segment of that playlist", "text/vtt"),
     "/feeds/{feed}": ("A feed's overlay, for a browser source", "text/html"),
 }
 # The empty requirement is for a service that has no token.
@@ -53,6 +66,7 @@ class Failure(msgspec.Struct):
 @cache
 def document() -> dict[str, Any]:
     types: list[type] = [Failure, FeedOptions, FeedResult, NamesRequest]
+    types += PlaylistQuery, ProgrammeQuery
     types += [kind for _, asked, given in _POSTS.values() for kind in (asked, *given)]
     references, schemas = msgspec.json.schema_components(
         types, ref_template="#/components/schemas/{name}"
@@ -100,12 +114,20 @@ def document() -> dict[str, Any]:
         response = {"description": summary, "content": {media: {}}}
         paths[path] = {"get": {"summary": summary, "responses": {"default": response}}}
     paths["/v1/names"]["get"]["parameters"] = query(NamesRequest)
-    feed = {"name": "feed", "in": "path", "required": True, "schema": {"type": "string"}}
+    paths["/v1/feeds/{feed}"]["delete"] = {
+        "summary": "Delete a feed's programmes, or one of them",
+        "parameters": query(ProgrammeQuery),
+        "responses": {"default": {"description": "Their ids", "content": {"application/json": {}}}},
+    }
+    for path in filter(re.compile(r"transcript|captions\.|segments").search, _GETS):
+        live = "m3u8" in path or "segments" in path
+        paths[path]["get"]["parameters"] = query(PlaylistQuery if live else ProgrammeQuery)
     for path, operations in paths.items():
         for method, operation in operations.items():
             operation["security"] = _SECURITY[needs(method.upper(), path)]
-            if "{feed}" in path:
-                operation["parameters"] = [feed, *operation.get("parameters", ())]
+            for name in re.findall(r"{(\w+)}", path):
+                part = {"name": name, "in": "path", "required": True, "schema": {"type": "string"}}
+                operation["parameters"] = [part, *operation.get("parameters", ())]
     return {
         "openapi": "3.1.0",
         "info": {"title": "wordtide", "version": version("wordtide")},

@@ -3,26 +3,23 @@
 import gc
 import json
 import threading
-import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
 
+from feeding import answerer_of
 from harness import PATIENCE
 from wordtide.names import Correction
 from wordtide.punctuation import _encoder
 from wordtide_stream.answers import caption, truecase
-from wordtide_stream.answers.answerer import Answerer
 from wordtide_stream.answers.feed import OpenFeed
-from wordtide_stream.answers.outlet import Audience, Outlet
-from wordtide_stream.core import limits
+from wordtide_stream.answers.outlet import Outlet
+from wordtide_stream.core import clock, limits
 from wordtide_stream.core.feed_messages import Envelope
 from wordtide_stream.core.messages import TruecaseRequest
-from wordtide_stream.core.metrics import Metrics
 from wordtide_stream.learning.models import Models
-from wordtide_stream.learning.watch import Watch
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +29,7 @@ def models():
 
 @pytest.fixture
 def answerer(models):
-    return Answerer(models, Watch(models, {}), Metrics(list))
+    return answerer_of(models)
 
 
 def send(answerer, feed, lang, **message):
@@ -55,8 +52,10 @@ def test_other_feeds_go_on_while_an_encoder_loads(answerer, monkeypatch):
         english = pool.submit(send, answerer, "london", "en", text="thank you")
         assert loading.wait(PATIENCE)
         send(answerer, "lisbon", "pt", text="obrigado")
-        answerer.feeds.sweep(time.monotonic() + 60)
-        assert [feed["latest"] for feed in answerer.feeds.describe()] == ["Obrigado.", ""]
+        answerer.feeds.sweep(clock.now() + 60)
+        assert [each.summary.latest for each in answerer.recorder.archive.programmes()] == [
+            "Obrigado."
+        ]
         assert not english.done()
         may_finish.set()
     assert english.result().provisional == "Thank you"
@@ -72,18 +71,18 @@ def test_other_feeds_go_on_while_an_encoder_loads(answerer, monkeypatch):
 def test_a_wait_for_the_models_is_no_pause_in_the_speech(
     answerer, monkeypatch, loading, pause, cues
 ):
-    clock = SimpleNamespace(now=time.monotonic(), monotonic=lambda: clock.now)
+    time = SimpleNamespace(now=clock.now())
 
     def load_slowly(name, load=_encoder.Encoder):
-        clock.now += loading
+        time.now += loading
         return load(name)
 
-    monkeypatch.setattr(caption, "time", clock)
+    monkeypatch.setattr(clock, "now", lambda: time.now)
     monkeypatch.setattr(_encoder, "_loaded", {})
     monkeypatch.setattr(_encoder, "Encoder", load_slowly)
     results = [send(answerer, "news", "en", partial="we flew to new york last")]
-    clock.now += pause
-    answerer.feeds.sweep(clock.now)
+    time.now += pause
+    answerer.feeds.sweep(time.now)
     results += [send(answerer, "news", "en", text="we flew to new york last night")]
     results += [send(answerer, "news", "en", eof=1)]
     assert [" ".join(cue.lines) for result in results for cue in result.cues] == cues
@@ -94,7 +93,7 @@ def test_when_memory_runs_out_the_idlest_feed_is_closed_and_its_readers_get_its_
 ):
     monkeypatch.setattr(limits, "FEEDS_BYTES", 2**19)
     said, events = "boa noite a todos e muito obrigado " * 20, []
-    with answerer.feeds.audience.joined("first", events.append):
+    with answerer.recorder.audience.joined("first", events.append):
         send(answerer, "first", "pt", text="obrigado")
         send(answerer, "warm", "pt", text=said)
         tracemalloc.start()
@@ -108,13 +107,13 @@ def test_when_memory_runs_out_the_idlest_feed_is_closed_and_its_readers_get_its_
         False,
         True,
     ]
-    assert json.loads(events[-1])["committed"] == "Obrigado."
+    assert json.loads(events[-1][1])["committed"] == "Obrigado."
 
 
 def test_a_feeds_size_counts_its_corrections():
-    feed = OpenFeed(Outlet("studio", Audience()))
+    feed = OpenFeed(Outlet("studio"))
     before = feed.size
-    feed.correct(Correction("core vex " * 8, "QuorVex"))
+    feed.session.correct(Correction("core vex " * 8, "QuorVex"))
     assert feed.size > before + 100
 
 
@@ -129,11 +128,11 @@ def test_a_guessed_language_outlasts_words_that_look_like_another(answerer):
 
 
 def test_a_message_that_a_transport_delivers_again_shows_once(answerer):
-    def deliver(delivery):
-        envelope = Envelope("again", {"lang": "en"}, delivery=delivery)
+    def deliver(offset):
+        envelope = Envelope("again", {"lang": "en"}, partition=0, offset=offset)
         return caption.answer(answerer, caption.read(b'{"text": "no"}', envelope)).provisional
 
-    assert [len(deliver(each).split()) for each in ("0:1", "0:1", "0:2")] == [1, 1, 2]
+    assert [len(deliver(each).split()) for each in (1, 1, 2)] == [1, 1, 2]
 
 
 def test_a_truecase_final_that_comes_again_gets_the_same_answer(answerer):

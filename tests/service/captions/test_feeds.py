@@ -17,6 +17,7 @@ from websockets.exceptions import ConnectionClosedError, InvalidStatus
 from websockets.sync.client import connect
 
 from browser import chromium
+from feeding import letters
 from harness import PATIENCE, Server, environment, eventually
 from wordtide_stream.core import limits
 
@@ -75,10 +76,6 @@ def next_event(response):
 def readers(server, name):
     feeds = json.loads(server.request("/v1/feeds", headers=TOKEN)[1])["feeds"]
     return next(feed["readers"] for feed in feeds if feed["feed"] == name)
-
-
-def letters(text):
-    return re.findall(r"[\w']+", text.lower())
 
 
 def test_posts_events_and_the_track_tell_one_story(server):
@@ -195,8 +192,6 @@ def test_a_reader_that_stalls_is_dropped_and_the_feed_goes_on(server):
         assert readers(server, "flood") == 0
         with pytest.raises((IncompleteRead, ConnectionError)):
             stalled.read()
-    track = server.request("/v1/feeds/flood/captions.vtt", headers=TOKEN)[1]
-    assert len(track) <= limits.TRACK_BYTES + len("WEBVTT\n\n")
 
 
 def test_readers_and_websockets_are_capped_apart_and_leave_room_for_posts(server):

@@ -6,7 +6,6 @@ import io
 import lzma
 import re
 import shutil
-import sys
 import tempfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -14,15 +13,11 @@ from contextlib import contextmanager
 from typing import IO, Any
 
 from wordtide_stream.core import limits
+from wordtide_stream.core.compression import zstd
 from wordtide_stream.core.rejection import Reason, RejectedError
 from wordtide_stream.pages import sniffing
 
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
-
-__all__ = ["Stream", "check_expansion", "zstd"]
+__all__ = ["Stream", "check_expansion"]
 
 _COMPRESSIONS: dict[bytes, Callable[[Any], Any]] = {
     rb"\x1f\x8b": gzip.open,

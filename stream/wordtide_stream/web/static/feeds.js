@@ -1,4 +1,4 @@
-// Lists the live caption feeds, with links to each.
+// Lists the caption feeds, with links to each.
 
 import { refreshLinks, request } from "./access.js";
 import { ago, byId, counted, empty, html, languageName, show } from "./dom.js";
@@ -21,7 +21,7 @@ function row({ feed, lang, glossary, idle_seconds, readers, latest }, query) {
     html("div", {}, html("b", {}, feed), " ", html("small", {}, facts.filter(Boolean).join(" · ")),
       html("p", { class: "note" }, latest)),
     html("div", {}, link("Overlay", `feeds/${name}`), " · ", link("WebVTT", `v1/feeds/${name}/captions.vtt`),
-      " · ", link("Events", `v1/feeds/${name}/events`)));
+      " · ", link("Transcript", `v1/feeds/${name}/transcript`), " · ", link("Events", `v1/feeds/${name}/events`)));
 }
 
 async function refresh() {

@@ -12,6 +12,7 @@ const box = document.getElementById("captions");
 let settled = []; // lines, each a list of words
 let speaker;
 let clearing;
+let lastEvent; // the id from which to resume, while text is on screen
 
 const length = (line) => [...line.map((word) => word.text).join(" ")].length;
 
@@ -49,14 +50,22 @@ function show({ committed, words, provisional }) {
   for (const text of PROVISIONAL ? provisional.split(" ") : []) append(lines, text, { provisional: true });
   draw(lines);
   clearTimeout(clearing);
-  clearing = setTimeout(() => draw((settled = [])), CLEAR_MS);
+  clearing = setTimeout(() => {
+    draw((settled = []));
+    lastEvent = undefined;
+  }, CLEAR_MS);
 }
 
 function listen() {
   const feed = location.pathname.split("/").at(-1);
-  const events = new EventSource(`../v1/feeds/${feed}/events${location.search}`);
+  const asked = new URLSearchParams(query);
+  if (lastEvent) asked.set("after", lastEvent);
+  const events = new EventSource(`../v1/feeds/${feed}/events?${asked}`);
   events.onopen = () => (box.dataset.state = "connected");
-  events.onmessage = ({ data }) => show(JSON.parse(data));
+  events.onmessage = ({ data, lastEventId }) => {
+    lastEvent = lastEventId;
+    show(JSON.parse(data));
+  };
   // A browser gives up for good on an error status, and nobody is there to reload the page.
   events.onerror = () => {
     box.dataset.state = "lost";

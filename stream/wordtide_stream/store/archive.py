@@ -1,0 +1,232 @@
+"""The stored feeds of a replica: each one's state, and the events of its programmes."""
+
+import math
+from collections.abc import Container, Iterable, Iterator
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from wordtide.captions import Cue
+from wordtide_stream.core import limits
+from wordtide_stream.core.database import Database
+from wordtide_stream.store import changes
+from wordtide_stream.store.changes import FeedChange, FeedSummary, JournalEntry, Patch
+
+SEGMENT_SECONDS = 2
+"""The length of a segment of a live playlist."""
+
+# A commit survives the process at once, and the machine from the next `checkpoint`.
+_SETTINGS = """
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = NORMAL;
+PRAGMA wal_autocheckpoint = 20000;
+PRAGMA secure_delete = ON;
+"""
+_SCHEMA = f"""
+CREATE TABLE IF NOT EXISTS programmes (
+    feed TEXT, id INTEGER, revision INTEGER, deleted INTEGER, facts BLOB, PRIMARY KEY (feed, id)
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS patches (
+    feed TEXT, id INTEGER, base INTEGER, data BLOB, UNIQUE (feed, id)
+);
+CREATE TABLE IF NOT EXISTS events (
+    feed TEXT, id INTEGER, event BLOB, start REAL, until REAL, late REAL, UNIQUE (feed, id)
+);
+CREATE INDEX IF NOT EXISTS cued ON events (feed, until, start, id) WHERE until IS NOT NULL;
+CREATE TABLE IF NOT EXISTS journals (identity TEXT PRIMARY KEY, position INTEGER);
+PRAGMA user_version = {changes.VERSION};
+"""
+_PAGE = (
+    500  # rows that are read or deleted at once, so that no live feed waits for a whole programme
+)
+_USUAL_DELAY = 4.0  # seconds after its start, by which most live cues have been given out
+_RELAY_SECONDS = 1.0  # in which a change reaches the other replicas
+
+
+class Programme(Struct):
+    """A feed's run of messages, up to a silence of an hour. Its ids are those of its changes."""
+
+    feed: str
+    id: int
+    revision: int
+    summary: FeedSummary
+    settled: float = 0.0
+    """How far its `horizon` had got at the latest change."""
+    began: float | None = None
+    """When the feed's time was zero, as it seemed at the first cue."""
+    cued: float = 0.0
+    """When the last cue ends."""
+
+    def horizon(self, now: float) -> float:
+        """Return the feed's time up to which a live playlist has segments. It never goes back."""
+        origin = self.summary.origin
+        return self.settled if origin is None else max(self.settled, now - origin - _USUAL_DELAY)
+
+    def is_over(self, now: float) -> bool:
+        return now > self.summary.heard + limits.PROGRAMME_IDLE_SECONDS
+
+
+class _Said(Struct):
+    committed: str
+    cues: list[Cue]
+
+
+_said = msgspec.json.Decoder(_Said).decode
+_programme = msgspec.json.Decoder(Programme).decode
+
+
+class FeedArchive:
+    """Any thread may use it. A deleted programme leaves a row, so no late change revives it."""
+
+    def __init__(self, path: Path | str = ":memory:") -> None:
+        self._db, self._syncing = Database(path), Database(path)
+        changes.check_version(self._db.run("PRAGMA user_version")[0][0], str(path))
+        self._db.run_script(_SETTINGS + _SCHEMA)
+
+    def write(self, entries: Iterable[JournalEntry]) -> list[FeedChange]:
+        """Store all of some entries or none. Return the changes that were new."""
+        new, deleting = [], False
+        with self._db.transaction():
+            for entry in entries:
+                if isinstance(entry, FeedChange):
+                    new += [entry] * self._add(entry)
+                else:
+                    deleting = True
+                    for id in entry.programmes:
+                        self._mark_deleted(entry.feed, id)
+        if deleting:
+            self._purge_deleted()
+            self._db.run("PRAGMA wal_checkpoint(TRUNCATE)")  # or the text would stay in that file
+        return new
+
+    def revision(self, feed: str) -> int:
+        """Return the id of a feed's latest change, or 0."""
+        return self._db.run("SELECT max(revision) FROM programmes WHERE feed = ?", feed)[0][0] or 0
+
+    def is_current(self, feed: str, programme: int, revision: int) -> bool:
+        """Tell whether a feed in memory has been neither deleted nor changed by another writer."""
+        outdating = (
+            "SELECT 1 FROM programmes WHERE feed = ? AND (revision > ? OR id = ? AND deleted)"
+        )
+        return not self._db.run(outdating, feed, revision, programme)
+
+    def patches(self, feed: str) -> list[Patch]:
+        rows = self._db.run("SELECT id, base, data FROM patches WHERE feed = ? ORDER BY id", feed)
+        return [Patch(*row) for row in rows]
+
+    def programmes(self, feed: str | None = None, most: int = -1) -> list[Programme]:
+        """Return the programmes of a feed or of all, the latest first."""
+        which, values = ("", []) if feed is None else ("AND feed = ?", [feed])
+        query = f"SELECT facts FROM programmes WHERE NOT deleted {which} ORDER BY revision DESC"
+        return [_programme(facts) for (facts,) in self._db.run(f"{query} LIMIT ?", *values, most)]
+
+    def unfinished(self, partitions: Container[int | None]) -> list[str]:
+        """Return the feeds that have words waiting. The partition None stands for HTTP."""
+        latest = {each.feed: each.summary for each in reversed(self.programmes())}
+        return [feed for feed, at in latest.items() if at.waiting and at.partition in partitions]
+
+    def events(self, feed: str, after: int, last: float = math.inf) -> list[tuple[int, bytes]]:
+        """Return the next few events with their ids."""
+        query = "SELECT id, event FROM events WHERE feed = ? AND id > ? AND id <= ? ORDER BY id"
+        return self._db.run(f"{query} LIMIT {_PAGE}", feed, after, last)
+
+    def transcript(self, programme: Programme) -> str:
+        return "".join(said.committed for said in self._all_said(programme)).lstrip(" ")
+
+    def track(self, programme: Programme) -> list[Cue]:
+        return [cue for said in self._all_said(programme) for cue in said.cues]
+
+    def segment(self, programme: Programme, number: int) -> list[Cue]:
+        """Return the cues that show in a segment, and those that came too late for their own."""
+        start, end = number * SEGMENT_SECONDS, (number + 1) * SEGMENT_SECONDS
+        rows = self._db.run(
+            "SELECT event, late FROM events INDEXED BY cued "
+            "WHERE feed = ? AND until > ? AND start < ? AND id BETWEEN ? AND ? ORDER BY id",
+            *(programme.feed, start, end, programme.id, programme.revision),
+        )
+        cues = ((cue, late) for event, late in rows for cue in _said(event).cues)
+        return [cue for cue, late in cues if cue.start < end and max(cue.end, late) > start]
+
+    def position(self, journal: str) -> int:
+        """Return how much of a journal on Kafka is stored."""
+        rows = self._db.run("SELECT position FROM journals WHERE identity = ?", journal)
+        return rows[0][0] if rows else 0
+
+    def move_to(self, journal: str, position: int) -> None:
+        self._db.run("REPLACE INTO journals VALUES (?, ?)", journal, position)
+
+    def expire(self, now: float, seconds: float) -> None:
+        """Delete the programmes that ended that long ago, and the oldest events of endless ones."""
+        ended, idle = (now - seconds) * 1000, (now - limits.PROGRAMME_IDLE_SECONDS) * 1000
+        oldest = ended - limits.PROGRAMME_SECONDS * 1000
+        old = "SELECT feed, id, revision FROM programmes WHERE revision < ? OR id < ?"
+        for feed, id, revision in self._db.run(old, ended, oldest):
+            self._purge("events", feed, id, revision if revision < ended else oldest)
+            if revision < min(ended, idle):  # until then, the feed may go on from its state
+                self._purge("patches", feed, id, revision)
+                gone = "DELETE FROM programmes WHERE feed = ? AND id = ? AND revision = ?"
+                self._db.run(gone, feed, id, revision)
+        self._purge_deleted()
+
+    def checkpoint(self) -> None:
+        """Put what has been written safely on the disk. No writer waits for this."""
+        self._syncing.run("PRAGMA wal_checkpoint(PASSIVE)")
+
+    def close(self) -> None:
+        self._syncing.close()
+        self._db.close()
+
+    def _add(self, change: FeedChange) -> bool:
+        feed, id = change.feed, change.id
+        query = "SELECT revision, deleted, facts FROM programmes WHERE feed = ? AND id = ?"
+        row = next(iter(self._db.run(query, feed, change.programme)), None)
+        if row and (row[0] >= id or row[1]):
+            return False
+        kept = _programme(row[2]) if row else Programme(feed, change.programme, id, change.summary)
+        late = kept.horizon(id / 1000 + _RELAY_SECONDS)
+        kept.revision, kept.summary, kept.settled = id, change.summary, kept.horizon(id / 1000)
+        if event := bytes(change.event):
+            span: tuple[float | None, ...] = None, None, None
+            if cues := _said(event).cues:
+                kept.began, kept.cued = kept.began or change.summary.origin, cues[-1].end
+                late = _segment_end(late) if late >= SEGMENT_SECONDS else 0
+                span = cues[0].start, max(kept.cued, late), late
+                reach = kept.cued if change.summary.waiting else _segment_end(kept.cued)
+                kept.settled = max(kept.settled, reach)
+            self._db.run("REPLACE INTO events VALUES (?, ?, ?, ?, ?, ?)", feed, id, event, *span)
+        if change.patch.base is None:
+            self._db.run("DELETE FROM patches WHERE feed = ? AND id < ?", feed, id)
+        self._db.run("REPLACE INTO patches VALUES (?, ?, ?, ?)", feed, *change.patch)
+        facts = msgspec.json.encode(kept)
+        self._db.run("REPLACE INTO programmes VALUES (?, ?, ?, 0, ?)", feed, kept.id, id, facts)
+        return True
+
+    def _all_said(self, programme: Programme) -> Iterator[_Said]:
+        after = programme.id - 1
+        while page := self.events(programme.feed, after, programme.revision):
+            yield from (_said(event) for _, event in page)
+            after = page[-1][0]
+
+    def _mark_deleted(self, feed: str, id: int) -> None:
+        self._db.run("INSERT OR IGNORE INTO programmes VALUES (?, ?, ?, 1, NULL)", feed, id, id)
+        mark = "UPDATE programmes SET deleted = 1, facts = NULL WHERE feed = ? AND id = ?"
+        self._db.run(mark, feed, id)
+        last = "SELECT revision FROM programmes WHERE feed = ?1 AND id = ?2"
+        self._db.run(
+            f"DELETE FROM patches WHERE feed = ?1 AND id BETWEEN ?2 AND ({last})", feed, id
+        )
+
+    def _purge_deleted(self) -> None:
+        for span in self._db.run("SELECT feed, id, revision FROM programmes WHERE deleted"):
+            self._purge("events", *span)
+
+    def _purge(self, table: str, feed: str, first: int, last: float) -> None:
+        some = f"SELECT rowid FROM {table} WHERE feed = ? AND id BETWEEN ? AND ? LIMIT {_PAGE}"
+        while self._db.run(some, feed, first, last):
+            self._db.run(f"DELETE FROM {table} WHERE rowid IN ({some})", feed, first, last)
+
+
+def _segment_end(time: float) -> float:
+    """Return the end of the segment that begins at a time or before it."""
+    return (time // SEGMENT_SECONDS + 1) * SEGMENT_SECONDS
