@@ -24,10 +24,11 @@ import broker
 from brokers import Trio, three_brokers
 from faults import SHORT, Fault, Saboteur, plan
 from nodes import INGESTS, REPLICAS, Node
-from traffic import Traffic, page
+from traffic import KAFKA_FEEDS, Traffic, page
 from waiting import PATIENCE_SECONDS, wait_until
 
 _PREFIX = "soak."
+_GROUPS = ("ingest", "truecase", "caption")
 
 
 @click.command(help=__doc__)
@@ -63,10 +64,12 @@ def soak(trio: Trio, folder: Path, faults: Sequence[Fault]) -> list[str]:
         if unknown := {*nodes, *trio.brokers} - trio.network.callers:
             return [f"the network cannot part what it does not know: {', '.join(unknown)}"]
 
-        pool = cleanup.enter_context(ThreadPoolExecutor(len(faults) + 1 + len(INGESTS)))
+        pool = cleanup.enter_context(ThreadPoolExecutor(len(faults) + 2 + len(nodes)))
         cleanup.callback(stopping.set)
         senders = [pool.submit(traffic.over_kafka, trio.servers, _PREFIX)]
         senders += [pool.submit(traffic.over_http, name, nodes[name]) for name in INGESTS]
+        senders += [pool.submit(traffic.speak_over_kafka, trio.servers, _PREFIX)]
+        senders += [pool.submit(traffic.speak_over_http, name, nodes[name]) for name in REPLICAS]
         struck = _strike(faults, trio, saboteur, pool)
         stopping.set()
         calm = time.monotonic()
@@ -126,7 +129,7 @@ def _settled(trio: Trio, nodes: Mapping[str, Node], saboteur: Saboteur) -> bool:
     """Say whether all that was sent is dealt with, and each process owns up to the lost broker."""
     saboteur.revive()
     with suppress(errors.KafkaError), KafkaAdminClient(bootstrap_servers=trio.servers) as admin:
-        groups = admin.list_group_offsets([f"{_PREFIX}ingest", f"{_PREFIX}truecase"])
+        groups = admin.list_group_offsets([_PREFIX + each for each in _GROUPS])
         done = {place: at.offset for group in groups.values() for place, at in group.items()}
         log = TopicPartition(f"{_PREFIX}log", 0)
         ends = admin.list_partition_offsets(dict.fromkeys([*done, log], OffsetSpec.LATEST))
@@ -135,8 +138,14 @@ def _settled(trio: Trio, nodes: Mapping[str, Node], saboteur: Saboteur) -> bool:
             all(done[place] == ends[place].offset for place in done)
             and all(map(_misses_only_a_broker, health.values()))
             and all(health[name]["position"] == ends[log].offset for name in REPLICAS)
+            and _latest_words(nodes[REPLICAS[0]]) == _latest_words(nodes[REPLICAS[1]])
         )
     return False
+
+
+def _latest_words(replica: Node) -> dict[str, str]:
+    feeds = (replica.ask("/v1/feeds")[1] or {}).get("feeds", ())
+    return {each["feed"]: each["latest"] for each in feeds if each["feed"] in KAFKA_FEEDS}
 
 
 def _misses_only_a_broker(health: Mapping[str, Any]) -> bool:

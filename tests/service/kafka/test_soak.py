@@ -5,7 +5,7 @@ import struct
 
 import pytest
 
-from audit import breaches
+from audit import breaches, feed_breaches
 from faults import plan
 from network import Network
 
@@ -35,6 +35,29 @@ SOUND = {
 )
 def test_the_audit_finds_each_kind_of_breach(change, expected):
     assert list(breaches(**SOUND | change)) == expected
+
+
+def result(id, text, start=None):
+    start = id if start is None else start
+    cues = [{"start": start, "end": start + 1, "lines": [text]}]
+    return {"id": id, "committed": f" {text}", "cues": cues}
+
+
+@pytest.mark.parametrize(
+    ("last", "expected"),
+    [
+        ([result(1, "w1.")], []),
+        ([result(1, "no")], ["1 acknowledged words are lost, such as w1"]),
+        ([result(1, "w0 w1")], ["words are repeated or out of order"]),
+        ([result(1, "w1") | {"cues": []}], ["the cues do not have the committed words"]),
+        ([result(1, "w1", start=0.5)], ["cue times do not rise"]),
+        ([result(1, "w1" + "!" * 23)], ["an option was forgotten"]),
+        ([result(1, "w1"), result(1, "no", 2)], ["not every message has exactly one result"]),
+        ([result(2, "w1")], ["not every message has exactly one result"]),
+    ],
+)
+def test_the_audit_finds_each_kind_of_breach_on_a_feed(last, expected):
+    assert list(feed_breaches([0, 1], [result(0, "W0"), *last])) == expected
 
 
 def test_a_seed_gives_one_plan_with_every_fault_for_every_role():
