@@ -16,7 +16,7 @@ _CLUSTER = re.compile(r".[\u0300-\u036f]*", re.DOTALL)  # a character and its co
 _PLAIN = str.maketrans("\N{HYPHEN}’", "-'")
 _NEXT_WORD = re.compile(r"(?:['’]s)? (\w\w+)")
 _LAST_WORD = re.compile(r"[\w,] (\w[\w.]*) $")  # one that opens a sentence has a capital anyway
-_DETERMINER = re.compile(r"\b(?:an?|my|your|his|her) $", re.IGNORECASE)
+_BEFORE_NOUN = re.compile(r"(?i)\b(?:an?|my|your?|his|her|big|huge|little|stupid|\w*fucking) $")
 _NEAR = 40  # characters in which those are looked for
 
 
@@ -88,7 +88,7 @@ def _is_name(text: str, start: int, end: int, lang: str, names: Container[str]) 
         return False
     beside = _NEXT_WORD.match(text, end), _LAST_WORD.search(before)
     named = any(match and match[1].istitle() for match in beside)
-    return word in names or (named and not _DETERMINER.search(before))
+    return word in names or (named and not _BEFORE_NOUN.search(before))
 
 
 @lru_cache(maxsize=128)

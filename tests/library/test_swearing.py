@@ -2,7 +2,7 @@
 
 import pytest
 
-from wordtide.swearing import is_swear_word
+from wordtide.swearing import find, is_swear_word
 
 EXAMPLES = {
     "de": ("Arschlöcher SCHEISSE Scheißwetter verarscht Hurensohn", "dick Marsch Ass Kraut wog"),
@@ -38,3 +38,20 @@ def test_marks_endings_and_other_encodings_hide_nothing():
     assert is_swear_word("l'encule\N{COMBINING ACUTE ACCENT}", "fr")
     assert is_swear_word("con\N{COMBINING TILDE}o", "es")
     assert not any(is_swear_word(word, "en") for word in ["", "-", "who're", "tit-for-tat"])
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "found"),
+    [
+        ("en", "tit for tat, a blue tit, a chink in the wall; a tit", ["tit"]),
+        ("en", "they jerk off, but the jerk is off to a job", ["jerk off"]),
+        ("en", "We met Dick Cheney and Dick Van Dyke on Coon Street.", []),
+        ("en", "What a Dick John is. Suck Dick! Shit Creek", ["Dick", "Dick", "Shit"]),
+        ("en", "He has big Dick Energy, the Dick Head", ["Dick", "Dick Head"]),
+        ("fr", "un pique-nique au cul-de-sac avec l’enculé", ["enculé"]),
+        ("it", "porco dio, il porco e la guerra di Troia", ["porco dio"]),
+        ("de", "ﬁes, Straße, SCHEIẞE, weiß", ["SCHEIẞE"]),
+    ],
+)
+def test_the_words_around_one_tell_a_phrase_or_a_name(lang, text, found):
+    assert [text[start:end] for start, end in find(text, lang)] == found

@@ -13,6 +13,7 @@ from wordtide.titles import TITLES, is_abbreviation
 
 TURN_SIGNS = {"-", "–", "—", ">>", ">>>"}
 SHORTEST = 5 / 6  # seconds on screen
+FEWEST = 3  # words of a live cue
 
 _TAG = re.compile(TAG)
 _AROUND = "\"'“”‘’«»()[]¿¡"
@@ -22,8 +23,8 @@ _ORDINAL = re.compile(r"\d{1,2}\.")  # in German
 # What a break costs. One between two ordinary words is the unit of the others.
 _SENTENCE, _CLAUSE, _BEFORE_LINK, _PLAIN, _AFTER_LINK, NEVER = 0.0, 0.2, 0.5, 1.0, 2.0, 50.0
 _CUE, _LINE = 0.6, 0.2  # the cost of one more
-_PROMPT = 1.0  # seconds of speech in a live cue that cost nothing
-_LATE = 1.0  # the cost of each further second, squared
+_LATE = 0.4  # the cost of a live cue, for the square of its seconds of speech
+_SCRAP = 3.0  # the cost of a live cue of a word or two, unless they are a sentence
 
 
 class Item(NamedTuple):
@@ -75,11 +76,12 @@ def best_cues(
             spoken = items[stop - 1].word.end - starts[first]
             if stop in layouts[first] and (spoken <= layout.seconds or stop == first + 1):
                 cost, edges = layouts[first][stop]
-                cost += _CUE + 2 * items[first].cost + live * _LATE * max(spoken - _PROMPT, 0) ** 2
+                cost += _CUE + 2 * items[first].cost + live * _LATE * spoken**2
                 if stop < len(starts):
                     whole = items[first].cost == _SENTENCE and ended(items[first:stop], lang)
                     size = sum(widths[first:stop]) + stop - first - 1
                     cost += _hurry(size, starts[stop] - starts[first], whole, layout)
+                    cost += live * _SCRAP * (stop - first < FEWEST and not whole)
                 options.append((best[first][0] + cost, [*best[first][1], edges]))
         best.append(min(options))
     return best[-1][1]

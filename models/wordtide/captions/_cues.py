@@ -8,14 +8,14 @@ from itertools import accumulate, pairwise
 import msgspec
 
 from wordtide.captions import _breaks
-from wordtide.captions._breaks import NEVER, SHORTEST, TURN_SIGNS, Item
+from wordtide.captions._breaks import FEWEST, NEVER, SHORTEST, TURN_SIGNS, Item
 from wordtide.captions._settings import Layout
 from wordtide.captions._values import Cue, TimedWord
+from wordtide.live import UNKNOWN_SPEAKERS
 from wordtide.state import State
 
 _SIGNS = {"dash": "- ", "chevrons": ">> ", "none": ""}
 _OWN_SIGN = re.compile(r"[-–—](?!\d)|>>")
-_NOBODY = {"none", "", "unknown", "uu"}  # what diarisers call a speaker before they know
 
 _LONG_PAUSE = 1.5  # no cue runs across it
 _ENOUGH = 1.5  # seconds on screen, from which a sentence need not share its cue
@@ -23,8 +23,7 @@ _LINGER = 0.4  # seconds for which a cue stays after its last word
 _MOST_LAG = 5.0  # seconds behind the speech, from which cues hurry to catch up
 _WINDOW = 1.6  # cues' worth of words, from which the first cue is decided
 _AHEAD = 8  # provisional words that a live break takes into account
-_OVERDUE = 5.0  # seconds after its first word, from which a live cue waits for no better break
-_FEWEST = 3  # words of an overdue cue
+_OVERDUE = 6.0  # seconds after its first word, from which a live cue waits for no better break
 
 
 class CueCutter:
@@ -40,8 +39,8 @@ class CueCutter:
     [('We spoke for an hour', 'with Mr. Alder about the old mill.')]
     """
 
-    def __init__(self, lang: str = "", layout: Layout = Layout()) -> None:
-        self.lang, self.layout = lang, layout
+    def __init__(self, lang: str = "", layout: Layout | None = None) -> None:
+        self.lang, self.layout = lang, layout or Layout()
         self._items: list[Item] = []
         self._ended: float | None = None  # when the last cue leaves the screen
         self._speaker: str | int | None = None  # the last one who was known
@@ -109,7 +108,7 @@ class CueCutter:
         stop = max((stop for stop in stops if stop <= self.waiting), default=0)
         if not stop and ahead and ahead[-1].end - items[0].word.start > _OVERDUE:
             last = min(self.waiting, len(items) - 1)
-            allowed = [n for n in range(last, _FEWEST - 1, -1) if items[n].cost < NEVER]
+            allowed = [n for n in range(last, FEWEST - 1, -1) if items[n].cost < NEVER]
             stop = min(allowed, key=lambda n: items[n].cost, default=0)
         starts = [*(item.word.start for item in items), following or math.inf]
         return self._cut(stop, starts[stop])
@@ -139,7 +138,7 @@ class CueCutter:
 
     def _sign(self, word: TimedWord) -> str:
         """Take note of a word's speaker, and return the sign that must go before the word."""
-        if str(word.speaker).lower() in _NOBODY:
+        if word.speaker in UNKNOWN_SPEAKERS:
             return ""
         earlier, self._speaker = self._speaker, word.speaker
         changed = earlier not in (None, word.speaker) and not _OWN_SIGN.match(word.word)

@@ -13,6 +13,7 @@ from wordtide.captions._grammar import GRAMMARS, Grammar
 from wordtide.live import Heard
 
 _LONGEST = 3  # words in a stammered phrase
+_UNFINISHED = {"", ",", "-", "--", "—", "…", "..."}  # what may follow a stammered word
 _FULL_STOP = re.compile(r"[.?!](?![.])[\"”’»)]*")
 
 
@@ -20,20 +21,20 @@ class _Habits(NamedTuple):
     hesitations: re.Pattern[str]
     """Matches from the start of a word in lower case, so it can look at the marks that follow."""
     meant: re.Pattern[str]
-    """Matches the end of "before word" for a word that is doubled or hesitant only in appearance."""
+    """Matches the word before and the word, where that is no filler after all: "log in in"."""
     stammered: frozenset[str]
     """Words that may be stammered alone or in a phrase."""
-    in_phrases: frozenset[str]
-    """Words that grammar does double, so that they count only in a phrase."""
+    small: frozenset[str]
+    """Those, and words that count only in a phrase with one, since grammar does double them."""
     set_off: frozenset[str]
     """Asides, and words that open a clause. A comma beside one outlasts a hesitation."""
 
 
-def _habits(hesitations: str, meant: str, *lists: str) -> _Habits:
+def _habits(hesitations: str, meant: str, stammered: str, doubled: str, set_off: str) -> _Habits:
     return _Habits(
         re.compile(rf"(?:{hesitations}|[eu]+h+m+|h+m+(?![?])|mmm+)\W*"),
         re.compile(rf"(?<!\S)(?:{meant}|m+ h+m+)$"),
-        *(frozenset(words.split()) for words in lists),
+        *(frozenset(words.split()) for words in (stammered, f"{stammered} {doubled}", set_off)),
     )
 
 
@@ -41,7 +42,7 @@ _HABITS = {
     "en": _habits(
         r"u+h+|u+m+|er|er+m+",
         r"(the|an) er|(?!(and|but|or|so|if|because|when|that) )\S+ (it|you|this|what|there)|"
-        r"(vitamin|plan|an|double|triple|[b-z]) a|(war|[b-hj-z]) i|"
+        r"(vitamin|plan|an|double|triple) a|war i|do \S+|on and|and (so )?on|and so|"
         r"(log|sign|check|com|came|go|went|mov|tun|join|get|got|bring|brought|put|kick|step|turn|"
         r"carr|hold|talk|listen|work|look|ask|pay|paid|liv|giv|gave|walk|them|it|up)\S* "
         r"(in|on|to|for|with|at)",
@@ -49,7 +50,8 @@ _HABITS = {
         "when because which of to in on at for with from as i'm i've i'll i'd we're we've we'll "
         "they're they've you're he's she's it's that's there's",
         "is are was were have has had will would can could do did don't that so not just think",
-        "well yes yeah no okay ok oh right however actually now sorry thanks but which i we he she they",
+        "well yes yeah no okay ok oh right however actually now sorry thanks but which "
+        "i we he she they",
     ),
     "de": _habits(
         r"[äö]+h+m*",
@@ -60,7 +62,7 @@ _HABITS = {
     ),
     "es": _habits(
         r"e+h+(?![?!])|e+m+",
-        r"[b-z] y",
+        r"la de",
         "el los las un unos unas del al yo me y pero porque de en con por",
         "la una que es a se no lo le ha he hay",
         "sí no bueno pues vale claro gracias pero yo",
@@ -74,7 +76,7 @@ _HABITS = {
     ),
     "it": _habits(
         r"ee+h+|eh{2,}|em+",
-        r"[b-z] (e|i)",
+        r"a una?|una? a",
         "il lo i gli un una del della dei al alla nel nella e ma di da in con per mi",
         "io noi la le che è a non si ho ha sono",
         "sì no allora beh ecco grazie ma io",
@@ -88,7 +90,7 @@ _HABITS = {
     ),
     "pt": _habits(
         r"a+h+n+|ã+h*|h+ã+(?![?])|é+h+|ee+h+|hum+(?![?])",
-        r"[b-z] (e|o)",
+        r"que o",
         "eu o os uma do da dos das na ao e mas de em com",
         "um a as no que é se não ele ela nós foi tem vou para por",
         "sim não bom bem olha então obrigado obrigada mas eu",
@@ -127,6 +129,7 @@ def without_fillers(heard: list[Heard], lang: str, before: str, *, cased: bool) 
         for token, earlier, later in zip(tokens, keys, keys[2:], strict=False)
         if not _hesitates(token, earlier, later, habits, cased)
     ]
+    spoken = [token for n, token in enumerate(spoken) if not _is_broken(spoken[n : n + 2])]
     kept: list[_Token] = []
     at = 0
     while at < len(spoken):
@@ -154,38 +157,48 @@ def _hesitates(token: _Token, earlier: str, later: str, habits: _Habits, cased: 
     )
 
 
+def _is_broken(pair: list[_Token]) -> bool:
+    """Tell whether the first token is a false start of the second, as in "th- the"."""
+    first, last = pair[0], pair[-1]
+    broken = first is not last and first.key and first.closing in ("-", "--")
+    return bool(broken) and last.key.startswith(first.key) and _same_speaker(pair)
+
+
+def _same_speaker(tokens: list[_Token]) -> bool:
+    return len({token.heard.said.speaker for token in tokens}) == 1
+
+
 def _stammered(tokens: list[_Token], earlier: str, habits: _Habits) -> int:
     """Count the first tokens that are said again by those after them."""
-    keys, first = [token.key for token in tokens], tokens[0]
+    keys = [token.key for token in tokens]
+    if len(keys[0]) == 1 and any(len(key) == 1 and key != keys[0] for key in [earlier, *keys[2:3]]):
+        return 0  # it is spelled out
     for size in range(1, len(tokens) // 2 + 1):
-        copy = tokens[:size]
-        if tokens[2 * size - 1].heard.said.speaker != first.heard.said.speaker:
+        if tokens[size - 1].closing not in _UNFINISHED or not _same_speaker(tokens[: 2 * size]):
             break
-        if size == 1 and first.closing in ("-", "--") and keys[1].startswith(first.key):
-            return 1  # a broken word, as in "th- the"
-        if copy[-1].closing not in ("", ",", "-", "--", "—", "…", "..."):
-            break
-        if keys[:size] == keys[size : 2 * size] and _is_small(keys[:size], earlier, habits):
+        if keys[:size] == keys[size : 2 * size] and _may_be_stammered(keys[:size], earlier, habits):
             return size
     return 0
 
 
-def _is_small(keys: list[str], earlier: str, habits: _Habits) -> bool:
-    if len(set(keys)) == 1:
-        return keys[0] in habits.stammered and not habits.meant.search(f"{earlier} {keys[0]}")
-    small = [key in habits.stammered or key in habits.in_phrases for key in keys]
-    return small[0] and small[-1] and not habits.stammered.isdisjoint(keys)
+def _may_be_stammered(keys: list[str], earlier: str, habits: _Habits) -> bool:
+    return (
+        all(key in habits.small for key in keys)
+        and not habits.stammered.isdisjoint(keys)
+        and not habits.meant.search(" ".join([earlier, *keys]))
+    )
 
 
 def _unsure(last: list[_Token], habits: _Habits) -> int:
     """Count the last words that may begin a stammer, and the word before them."""
     keys = [token.key for token in last]
+    while keys and last[len(keys) - 1].closing.endswith("-"):
+        keys.pop()
     for at, key in enumerate(keys):
         rests = (keys[at + size :] for size in range(1, _LONGEST + 1))
-        small = key in habits.stammered or key in habits.in_phrases
-        if small and any(rest == keys[at : at + len(rest)] for rest in rests):
-            return len(keys) - at + 1
-    return 2 if last and last[-1].closing.endswith("-") else 0
+        if key in habits.small and any(rest == keys[at : at + len(rest)] for rest in rests):
+            return len(last) - at + 1
+    return len(last) - len(keys) + 1
 
 
 def _closed_up(tokens: list[_Token], kept: list[_Token], lang: str, before: str) -> list[Heard]:
@@ -215,11 +228,11 @@ def _closed(text: str, dropped: list[_Token], following: _Token | None, lang: st
         return text
     # The comma may have been there only for the hesitation. It stays if a clause starts after it.
     grammar, after = GRAMMARS.get(lang, Grammar()), following.key if following else ""
-    small = key in habits.stammered or key in habits.in_phrases or key in grammar.links
+    small = key in habits.small or key in grammar.links
     clause = after.partition("'")[0] in habits.set_off
     figures = key[-1].isdigit() and after[:1].isdigit()
     stays = not small and (key in habits.set_off or clause or figures)
-    return text if stays or not dropped[-1].closing else text[:-1]
+    return text if stays or dropped[0].opening or not dropped[-1].closing else text[:-1]
 
 
 def _opened(token: _Token, dropped: list[_Token], opens: bool) -> Heard:

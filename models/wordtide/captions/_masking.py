@@ -4,7 +4,7 @@ import re
 from collections.abc import Container
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from wordtide import swearing
 from wordtide.captions._values import TimedWord, Update
@@ -56,11 +56,15 @@ class Mask:
         if cased:
             pairs = pairwise([before, *(piece.text for piece in pieces)])
             names += (text for last, text in pairs if last[-1:].isalpha() or last[-1:] == ",")
-        known = set(_WORD.findall(" ".join(names)))
-        texts = self.text(" ".join(word.word for word in words), before + " ", known).split(" ")
+        plain = (
+            piece.text.title() for piece in pieces if not piece.taught and piece.text.islower()
+        )
+        known = set(_WORD.findall(" ".join(names))).difference(_WORD.findall(" ".join(plain)))
+        masked = self.text(" ".join(word.word for word in words), before + " ", known)
+        edges = accumulate((len(word.word) + 1 for word in words), initial=0)
         return [
-            word._replace(word=text, heard=word.heard and self.text(word.heard))
-            for word, text in zip(words, texts, strict=True)
+            word._replace(word=masked[start : stop - 1], heard=word.heard and self.text(word.heard))
+            for word, (start, stop) in zip(words, pairwise(edges), strict=True)
         ]
 
     def provisional(self, shown: Update, before: str) -> Update:

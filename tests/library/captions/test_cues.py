@@ -1,3 +1,4 @@
+import re
 from itertools import pairwise
 
 import pytest
@@ -71,9 +72,49 @@ def test_a_pause_or_another_speaker_starts_a_cue():
     ]
 
 
-def test_fast_speech_stays_long_enough_to_read_if_a_pause_follows():
-    (cue,) = cut(spoken("This was all said extremely quickly.", pace=0.1))
-    assert len(cue.lines[0]) / (cue.end - cue.start) == pytest.approx(17, abs=0.1)
+def turns(*speakers, text="so we went"):
+    return [word for n, who in enumerate(speakers) for word in spoken(text, 0.9 * n, who)]
+
+
+@pytest.mark.parametrize(("style", "sign"), [("dash", "- "), ("chevrons", ">> "), ("none", "")])
+def test_a_sign_shows_only_a_change_from_one_known_speaker_to_another(style, sign):
+    cues = cut(turns(None, 0, "UU", 0, "Unknown", 1, 0), speakers=style)
+    signs = [cue.lines[0].removesuffix("so we went") for cue in cues]
+    assert signs == ["", "", "", "", "", sign, sign]
+
+
+@pytest.mark.parametrize(
+    ("said", "shown"), [("- Yes.", "- Yes."), (">>Yes.", ">>Yes."), ("-5 it is.", "- -5 it is.")]
+)
+def test_a_recognisers_own_sign_is_not_doubled(said, shown):
+    assert cut(spoken("Well?", 0, "A") + spoken(said, 1, "B"))[1].lines == (shown,)
+
+
+def test_the_speaker_is_remembered_over_a_silence_and_a_restart():
+    first, second = CueCutter("en"), CueCutter("en")
+    first.add(spoken("Well?", 0, "A"))
+    first.close()
+    second.restore(first.to_state())
+    second.add(spoken("Yes.", 60, "B"))
+    assert second.close()[0].lines == ("- Yes.",)
+
+
+def test_a_sign_takes_room_and_is_never_alone():
+    cues = cut(turns("A", "B", text="absolutely"), width=10, lines=1)
+    assert [cue.lines for cue in cues] == [("absolutely",), ("- absolute",), ("ly",)]
+
+
+@pytest.mark.parametrize("gap", [0, 0.08, 0.5])
+def test_a_gap_is_taken_from_the_end_of_a_cue(gap):
+    cues = cut(spoken("We all walked down to the sea at last. " * 20), gap=gap)
+    assert [cue.start for cue in cues] == pytest.approx([2.7 * n for n in range(20)])
+    assert {round(later.start - earlier.end, 3) for earlier, later in pairwise(cues)} == {gap}
+
+
+@pytest.mark.parametrize("speed", [8, 17, 25])
+def test_fast_speech_stays_long_enough_to_read_if_a_pause_follows(speed):
+    (cue,) = cut(spoken("This was all said extremely quickly.", pace=0.1), speed=speed)
+    assert len(cue.lines[0]) / (cue.end - cue.start) == pytest.approx(speed, abs=0.1)
 
 
 WORDS = ["a", "the", "Mr.", "Alder", "went", "home.", "and,", "-", ">>", "why?", "x" * 30, "y" * 99]
@@ -101,6 +142,57 @@ def test_cues_keep_their_limits_and_every_word_however_it_arrives(steps, width, 
     assert all(earlier.end <= later.start for earlier, later in pairwise(cues))
     cutter = CueCutter("en", Layout(width, most, speakers="none"))
     assert cutter.add(words[:split]) + cutter.add(words[split:]) + cutter.close() == cues
+
+
+def live(words, delay=4, **layout):
+    """Return each cue, and when it was given out."""
+    cutter, given = CueCutter("en", Layout(**layout)), []
+    for n, word in enumerate(words):
+        ahead = words[n + 1 : n + 1 + delay]
+        cues = cutter.add([word]) + cutter.hasten(ahead)
+        given += [(cue, [word, *ahead][-1].end) for cue in cues]
+    return given + [(cue, words[-1].end) for cue in cutter.close()]
+
+
+TALK = (
+    "When the rain stopped at last we all walked down to the old harbour with Mr. Alder and his "
+    "two dogs to look for a boat that could take us over the water before it grew too dark to see "
+)
+
+
+def test_live_cues_come_soon_and_are_no_scraps():
+    given = live(spoken(TALK * 4 + "it.", pace=0.35))
+    waits = sorted(now - cue.start for cue, now in given)
+    assert waits[len(waits) // 2] < 3.7
+    assert waits[-1] < 5
+    texts = [" ".join(cue.lines) for cue, _ in given]
+    assert [text for text in texts if len(text.split()) < 3] == []
+    assert not any(text.endswith((" the", " a", " to", " Mr.")) for text in texts)
+
+
+def test_a_live_cue_is_given_out_as_soon_as_its_sentence_ends():
+    cutter = CueCutter("en")
+    assert cutter.add(spoken("We went")) + cutter.hasten([]) == []
+    assert cutter.add(spoken("home.", 0.6)) == []
+    assert [cue.lines for cue in cutter.hasten([])] == [("We went home.",)]
+
+
+def test_words_that_come_all_at_once_gain_nothing_from_short_cues():
+    cutter, words = CueCutter("en"), spoken(TALK + "it.")
+    assert cutter.add(words) + cutter.hasten([]) == cut(words)
+
+
+@given(st.lists(STEPS, min_size=1, max_size=30), st.integers(10, 50), st.sampled_from([0, 0.08, 1]))
+def test_live_cues_with_signs_and_gaps_keep_their_limits_too(steps, width, gap):
+    words, now = [], 0
+    for text, pause, length, speaker in steps:
+        start = max(now + pause, 0)
+        words.append(TimedWord(text, start, now := start + length, speaker))
+    cues = [cue for cue, _ in live(words, width=width, gap=gap, speakers="chevrons")]
+    shown = "".join(line for cue in cues for line in cue.lines)
+    assert re.sub("[ >]", "", shown) == "".join(word.word for word in words).replace(">", "")
+    assert all(0 < cue.end - cue.start <= 7 and max(map(len, cue.lines)) <= width for cue in cues)
+    assert all(later.start - earlier.end > gap - 1e-6 for earlier, later in pairwise(cues))
 
 
 def test_text_stays_text_in_both_formats():
