@@ -14,12 +14,15 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from itertools import count, cycle, islice, pairwise, zip_longest
 from pathlib import Path
+from threading import Thread
 from typing import Any
+from urllib.request import urlopen
 
 import click
 import numpy as np
 from rapidfuzz.distance import Indel
 from websockets.asyncio.client import connect
+from websockets.sync import client
 
 from rig import WORDTIDE, Rig, rig
 from wordtide import starter
@@ -30,6 +33,7 @@ from wordtide_stream.studies.punctuation import score
 Talk = list[tuple[str, float, float, str]]
 _TICK = 0.2  # seconds between a recogniser's messages
 _ENDPOINT = 0.5  # seconds of silence, after which it sends a final
+_OPTIONS = "lang=en&numbers=true"
 _WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*[,.?!;:]*")
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -107,8 +111,9 @@ def overlap(talks: Path, sample: int) -> None:
 @click.option("--kafka", default="127.0.0.1:9092", show_default=True)
 @click.option("--feeds", default=20, show_default=True)
 @click.option("--seconds", default=30, show_default=True)
-def load(talks: Path, corpus: Path, kafka: str, feeds: int, seconds: int) -> None:
-    """Feeds over WebSocket, while the service learns CORPUS again at 100,000 words a second."""
+@click.option("--over", type=click.Choice(["websocket", "kafka"]), default="websocket")
+def load(talks: Path, corpus: Path, kafka: str, feeds: int, seconds: int, over: str) -> None:
+    """Feeds with figures on, while the service learns CORPUS again at 100,000 words a second."""
     chosen = _talks(talks, feeds)
     pages = [json.loads(line) for line in corpus.read_bytes().splitlines()]
     with rig(kafka) as bench:
@@ -121,10 +126,13 @@ def load(talks: Path, corpus: Path, kafka: str, feeds: int, seconds: int) -> Non
             url = f"ws{service.url.removeprefix('http')}/v1/feeds/{name}"
             trickle = asyncio.create_task(_trickle(bench, fresh)) if learning else None
             speakers = (
-                _speak(f"{url}-{n}?lang=en", talk, seconds, 1 + _TICK * n / feeds)
+                _speak(f"{url}-{n}?{_OPTIONS}", talk, seconds, 1 + _TICK * n / feeds)
                 for n, talk in enumerate(chosen)
             )
-            times = [each for feed in await asyncio.gather(*speakers) for each in feed]
+            if over == "kafka":
+                times = await asyncio.to_thread(_speak_over_kafka, bench, name, chosen, seconds)
+            else:
+                times = [each for feed in await asyncio.gather(*speakers) for each in feed]
             if trickle:
                 trickle.cancel()
             return times
@@ -139,6 +147,48 @@ def load(talks: Path, corpus: Path, kafka: str, feeds: int, seconds: int) -> Non
                 f"{name:9} p50 {p50:5.1f} ms  p99 {p99:5.1f} ms  max {worst:5.1f} ms  of "
                 f"{len(times):,}, learning {learned / (time.perf_counter() - start):,.0f} words/s"
             )
+
+
+@main.command()
+@click.argument("talks", type=_FILE)
+@click.argument("corpus", type=_FILE)
+@click.option("--kafka", default="127.0.0.1:9092", show_default=True)
+@click.option("--hours", default=6, show_default=True)
+def endurance(talks: Path, corpus: Path, kafka: str, hours: int) -> None:
+    """One feed of many hours, sent as fast as it is answered by a service that knows CORPUS."""
+    speech: Talk = []
+    for talk in cycle(_talks(talks, 1000)):
+        if (at := speech[-1][2] + 1 if speech else 0) > hours * 3600:
+            break
+        speech += ((text, at + start, at + end, who) for text, start, end, who in talk)
+    with rig(kafka) as bench:
+        state, messages = bench.folder / "state", _messages(speech)
+        subprocess.check_output([*WORDTIDE, "learn", "--blank", "--state", state, corpus])
+        service = bench.serve(state="state")
+        print("hour  CPU a message   median      p99  resident    stored")
+        url = f"ws{service.url.removeprefix('http')}/v1/feeds/long?{_OPTIONS}"
+        with client.connect(url, proxy=None) as feed:
+            for hour in range(1, hours + 1):
+                times, cpu = [], service.metric("process_cpu_seconds_total")
+                for id, (message, _) in enumerate(islice(messages, round(3600 / _TICK))):
+                    start = time.perf_counter()
+                    feed.send(json.dumps({**message, "id": f"{hour}.{id}"}))
+                    while "id" not in (result := json.loads(feed.recv())):
+                        pass  # what a silence committed
+                    if "error" in result:
+                        raise click.ClickException(result["error"])
+                    times.append(time.perf_counter() - start)
+                cpu = (service.metric("process_cpu_seconds_total") - cpu) / len(times)
+                p50, p99 = np.percentile(times, [50, 99]) * 1000
+                resident = service.metric("process_resident_memory_bytes") / 1e6
+                stored = (state / "feeds.sqlite").stat().st_size / 1e6
+                print(
+                    f"{hour:4}{cpu * 1000:12.2f} ms{p50:6.1f} ms{p99:6.1f} ms{resident:7.0f} MB"
+                    f"{stored:7.1f} MB",
+                    flush=True,
+                )
+        with urlopen(f"{service.url}/v1/feeds/long/captions.vtt") as track:
+            print(f"its track has {track.read().count(b' --> '):,} cues")
 
 
 def _talks(path: Path, sample: int) -> list[Talk]:
@@ -221,6 +271,31 @@ async def _speak(url: str, talk: Talk, seconds: int, lead: float) -> list[float]
             if "error" in result:
                 raise click.ClickException(result["error"])
             times.append(time.perf_counter() - due)
+    return times
+
+
+def _speak_over_kafka(bench: Rig, name: str, talks: list[Talk], seconds: int) -> list[float]:
+    """Time each message from when it was due until its result has been committed and read."""
+    start, ticks = time.perf_counter() + 1, round(seconds / _TICK)
+    planned = sorted(
+        (start + _TICK * (tick + n / len(talks)), f"{name}-{n}", message)
+        for n, talk in enumerate(talks)
+        for tick, (message, _) in enumerate(islice(_messages(talk), ticks))
+    )
+
+    def speak() -> None:
+        for due, feed, message in planned:
+            time.sleep(max(due - time.perf_counter(), 0))
+            body = message | {"id": str(due), "lang": "en", "numbers": True}
+            bench.send("caption.requests", body, feed.encode())
+
+    results, times = bench.listen("caption.results"), list[float]()
+    results.seek_to_end()
+    Thread(target=speak).start()
+    while len(times) < len(planned):
+        for result in (json.loads(m.value) for some in results.poll(100).values() for m in some):
+            if "id" in result:
+                times.append(time.perf_counter() - float(result["id"]))
     return times
 
 

@@ -16,12 +16,14 @@ from wordtide_stream.store.changes import FeedChange, FeedSummary, JournalEntry,
 SEGMENT_SECONDS = 2
 """The length of a segment of a live playlist."""
 
-# A commit survives the process at once, and the machine from the next `checkpoint`.
+# A commit survives the process at once, and the machine from the next `checkpoint`. The last two
+# settings keep deleted speech from lingering in the files.
 _SETTINGS = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 PRAGMA wal_autocheckpoint = 20000;
 PRAGMA secure_delete = ON;
+PRAGMA journal_size_limit = 0;
 """
 _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS programmes (
@@ -97,7 +99,7 @@ class FeedArchive:
                         self._mark_deleted(entry.feed, id)
         if deleting:
             self._purge_deleted()
-            self._db.run("PRAGMA wal_checkpoint(TRUNCATE)")  # or the text would stay in that file
+            self._syncing.run("PRAGMA wal_checkpoint(TRUNCATE)")  # or the text would stay in there
         return new
 
     def revision(self, feed: str) -> int:
