@@ -11,7 +11,7 @@ __all__ = ["LONGEST_PHRASE", "find", "find_folded", "folded", "is_swear_word", "
 LONGEST_PHRASE = 3
 """The most words in a phrase of the list."""
 
-_COMPOUND = re.compile(r"[^\W_]+(?:-[^\W_]+)+")
+_COMPOUND = re.compile(r"(?<![^\W_])[^\W_]++(?:-[^\W_]+)+")
 _CLUSTER = re.compile(r".[\u0300-\u036f]*", re.DOTALL)  # a character and its combining accents
 _PLAIN = str.maketrans("\N{HYPHEN}’", "-'")
 _NEXT_WORD = re.compile(r"(?:['’]s)? (\w\w+)")
@@ -98,7 +98,8 @@ def _section(lang: str, kind: str) -> re.Pattern[str]:
     entries = [each for own in {lang, "en"} for each in _sections().get(own + kind, [])]
     entries.sort(key=lambda entry: (-entry.count("_"), entry))  # a phrase comes before its words
     gap = "[ -]" if kind else ",?[ -]"  # a comma ends a harmless phrase, but excuses no other
-    return whole_words(each.replace("(", "(?:").replace("_", f"(?:{gap})") for each in entries)
+    pattern = "|".join(entries).replace("(", "(?:").replace("_", f"(?:{gap})")
+    return whole_words([pattern.replace(r"\w", r"[^\W_]")])
 
 
 @cache

@@ -6,6 +6,7 @@ the talk's own transcript has a mark or a new speaker, and bad after a word that
 """
 
 from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
 
 import click
@@ -25,15 +26,16 @@ _LEANING = "a an the my our your their its of to in on at for with from by and b
 @click.option("--words", default=200, show_default=True, help="Of each talk.")
 @click.option("--delay", default=4, show_default=True)
 def main(talks: Path, sample: int, words: int, delay: int) -> None:
-    chosen, restorer = [talk[:words] for talk in _talks(talks, sample)], starter.restorer("en")
+    chosen = [_in_order(talk)[:words] for talk in _talks(talks, sample)]
+    restorer = starter.restorer("en")
     print(f"{sum(map(len, chosen)):,} words")
     print("       cues  words  median     p90    most  at a mark  bad  scraps  under 5/6 s")
     for name, live in {"file": False, "live": True}.items():
         settings = Settings(delay, layout=Layout(speakers="none"), names=False, live=live)
-        print(name, report([(talk, list(_replay(talk, restorer, settings))) for talk in chosen]))
+        print(name, _report([(talk, list(_replay(talk, restorer, settings))) for talk in chosen]))
 
 
-def report(runs: list[tuple[Talk, list[tuple[Cue, float]]]]) -> str:
+def _report(runs: list[tuple[Talk, list[tuple[Cue, float]]]]) -> str:
     """Return a row of figures for some talks, each with its cues and when they were given out."""
     waits, sizes, scraps, brief, marked, bad = [], [], [], [], [], []
     for talk, given in runs:
@@ -53,6 +55,12 @@ def report(runs: list[tuple[Talk, list[tuple[Cue, float]]]]) -> str:
         f"{len(waits):6}{np.mean(sizes):7.1f}{delays}{np.mean(marked):11.0%}{np.mean(bad):5.0%}"
         f"{np.mean(scraps):8.1%}{np.mean(brief):13.1%}"
     )
+
+
+def _in_order(talk: Talk) -> Talk:
+    """Leave out the words that step back in time, as those of overlapping speakers do."""
+    latest = accumulate((start for _, start, *_ in talk), max)
+    return [word for word, start in zip(talk, latest, strict=True) if word[1] == start]
 
 
 def _has_mark(talk: Talk, at: int) -> bool:

@@ -144,9 +144,9 @@ def test_cues_keep_their_limits_and_every_word_however_it_arrives(steps, width, 
     assert cutter.add(words[:split]) + cutter.add(words[split:]) + cutter.close() == cues
 
 
-def live(words, delay=4, **layout):
+def live(words, delay=4, lang="en", **layout):
     """Return each cue, and when it was given out."""
-    cutter, given = CueCutter("en", Layout(**layout)), []
+    cutter, given = CueCutter(lang, Layout(**layout)), []
     for n, word in enumerate(words):
         ahead = words[n + 1 : n + 1 + delay]
         cues = cutter.add([word]) + cutter.hasten(ahead)
@@ -230,10 +230,10 @@ def test_a_tag_takes_room_since_it_is_shown_as_text():
 )
 def test_an_ordinal_or_a_quotation_mark_stays_with_its_word(lang, text, together, width):
     cutter = CueCutter(lang, Layout(width))
-    shown = "\n".join(
-        line for cue in cutter.add(spoken(text)) + cutter.close() for line in cue.lines
-    )
-    assert all(words in shown for words in together), shown
+    soon = [cue for cue, _ in live(spoken(text), lang=lang, width=width)]
+    for cues in cutter.add(spoken(text)) + cutter.close(), soon:
+        shown = "\n".join(line for cue in cues for line in cue.lines)
+        assert all(words in shown for words in together), shown
 
 
 def test_a_number_ends_an_english_sentence_and_a_closing_mark_a_french_one():
