@@ -12,8 +12,8 @@ Thank you.
 from wordtide.captions._acronyms import join_letters
 from wordtide.captions._captioner import Captioner
 from wordtide.captions._cues import CueCutter
+from wordtide.captions._figures import write_numbers
 from wordtide.captions._formats import FORMATS
-from wordtide.captions._numbers import write_numbers
 from wordtide.captions._reader import RECOGNISERS, Reader
 from wordtide.captions._settings import Layout, Settings
 from wordtide.captions._values import Cue, MessageError, TimedWord, Turn, Update

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from wordtide.captions._grammar import GRAMMARS, Grammar
+from wordtide.captions._figures import word_letters
 from wordtide.casing import Capitalizer
 from wordtide.names import Replacement
 
@@ -23,7 +23,7 @@ def join_letters(
     >>> [each[:3] for each in join_letters("a b b c film".split(), starter.capitalizer("en"), "en")]
     [('BBC', 1, 4)]
     """
-    small = GRAMMARS.get(lang, Grammar()).letters
+    small = word_letters(lang)
     around = [before, *words, ""]
     found = []
     for first, last in _runs(words):
@@ -45,12 +45,6 @@ def join_letters(
             if stop - start > 2 and not {word.lower() for word in words[start:stop]} <= small:
                 found.append(Replacement(" ".join(words[start:stop]).upper(), start, stop))
     return found
-
-
-def unfinished(words: Sequence[str]) -> int:
-    """Return how many letters end the words."""
-    last = reversed(words[-_LONGEST:])
-    return next((n for n, word in enumerate(last) if not _LETTER.fullmatch(word)), len(words))
 
 
 def _runs(words: Sequence[str]) -> Iterator[tuple[int, int]]:

@@ -1,23 +1,45 @@
-"""Takes names through the restorer, which must neither recase them nor heed their marks."""
+"""Takes names and figures through the restorer, which must neither recase nor heed their marks."""
 
 import re
 
+from wordtide.captions._figures import Figure
 from wordtide.names import Replacement
 
 _PART = re.compile(r"\w+")
 _OWN_MARK = re.compile(r"(\w\w+)([.!?])$")  # that of "Yahoo!" or "Corp.", which ends no sentence
+_CORE = re.compile(r"\d(?:[.,:-]?\w)*$|\w(?:[.,:&-]?\w)*")  # the "4.9" of "$4.9"
+_GLUE = "+"  # the restorer puts no mark before a word that starts with it
 
 
-def spoken(piece: Replacement) -> str:
-    """Return a piece's text for the restorer, without the mark that a name ends in."""
+def spoken(piece: Replacement) -> list[str]:
+    """Return a piece's words for the restorer, without the marks that are the piece's own."""
     text = piece.text
+    if isinstance(piece, Figure):
+        for figure in piece.names:
+            text = text.replace(figure, " ".join(map(_core, figure.split(" "))))
+        return text.replace(" ", f" {_GLUE}").split(" ")
     for name in filter(_OWN_MARK.search, piece.names):
         text = text.replace(name, name[:-1])
-    return text
+    return text.split()
 
 
-def written(word: str, piece: Replacement) -> str:
-    """Give a restored word the capitals and the mark of the name or acronym that it is part of."""
+def written(words: list[str], piece: Replacement) -> list[str]:
+    """Give a piece's restored words the capitals and the marks that are the piece's own."""
+    if not isinstance(piece, Figure):
+        return [_in_name(word, piece) for word in words]
+    words = [words[0], *(word.removeprefix(_GLUE) for word in words[1:])]
+    for n, own in enumerate(piece.names[0].split(" ") if piece.names else ()):
+        opens = n == 0 and own.isalpha() and not words[0].islower()
+        pattern = re.escape(_core(own)) + r"\.?" * own.endswith(".")  # a dot is not doubled
+        words[n] = re.sub(pattern, own.title() if opens else own, words[n], count=1, flags=re.I)
+    return words
+
+
+def _core(word: str) -> str:
+    return match[0] if (match := _CORE.search(word)) else word
+
+
+def _in_name(word: str, piece: Replacement) -> str:
     if not piece.names:
         return word.upper() if piece.stop - piece.start > 1 and piece.text.isupper() else word
     parts = (part for name in piece.names for part in _PART.findall(name))

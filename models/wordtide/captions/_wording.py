@@ -1,10 +1,11 @@
 """Decides how heard words are written: with names, figures, marks and case."""
 
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
-from wordtide.captions import _acronyms, _names, _numbers
+from wordtide.captions import _acronyms, _figures, _names
+from wordtide.captions._figures import Figure
 from wordtide.captions._settings import Settings
 from wordtide.captions._values import TimedWord
 from wordtide.live import Heard, Session
@@ -13,6 +14,7 @@ from wordtide.punctuation import Restorer, Word
 
 MOST_HELD = 40  # words that a name or a number may keep waiting
 _PAUSE = 1.5  # seconds
+_LONGEST_CUE = 30  # characters of a word that are kept as context
 
 
 class Written(NamedTuple):
@@ -30,43 +32,49 @@ class Wording:
         self, restorer: Restorer, mender: Mender, settings: Settings, session: Session
     ) -> None:
         if settings.numbers:
-            _numbers.check_language(restorer.lang)
+            _figures.locale_of(restorer.lang)
         self._restorer, self._mender = restorer, mender
         self._settings, self._session = settings, session
 
     def pieces(self, heard: list[Heard]) -> list[Replacement]:
         """Return what stands for the words. No name or number runs across a turn or a pause."""
         pieces: list[Replacement] = []
-        for turn in _stretches([word.said for word in heard]):
+        said, earlier = [word.said for word in heard], self._session.last_heard
+        for turn in _stretches(said):
             at, before = pieces[-1].stop if pieces else 0, "" if pieces else self._session.last_word
-            found = self._replaced(turn, before)
+            found = self._with_names(turn, before)
+            if self._settings.numbers:
+                found = self._with_figures(found, turn, _last_words(earlier, said, at))
             pieces += (each._replace(start=each.start + at, stop=each.stop + at) for each in found)
         return pieces
 
-    def _replaced(self, said: list[Word], before: str) -> list[Replacement]:
-        """Put in names, and then numbers and acronyms."""
-        capitalizer, lang, session = self._restorer.capitalizer, self._restorer.lang, self._session
+    def _with_names(self, said: list[Word], before: str) -> list[Replacement]:
+        capitalizer, session = self._restorer.capitalizer, self._session
         raw, cased = [word.word for word in said], session.has_capitals
         raw = capitalizer.respell(raw) if cased and any(map(is_mixed, raw)) else raw
-        if self._settings.names:
-            confidences = [word.confidence for word in said]
-            pieces = self._mender.mend(
-                raw, session.names, before=before, confidences=confidences, cased=cased
-            )
-        else:
-            pieces = [Replacement(word, n, n + 1) for n, word in enumerate(raw)]
-        if self._settings.numbers:
-            texts = ["-" if piece.taught else piece.text for piece in pieces]
-            pieces = _overlaid(pieces, _numbers.write_numbers(texts, lang, before))
-            texts = ["-" if piece.taught else piece.text for piece in pieces]
-            pieces = _overlaid(pieces, _acronyms.join_letters(texts, capitalizer, lang, before))
-        return pieces
+        if not self._settings.names:
+            return [Replacement(word, n, n + 1) for n, word in enumerate(raw)]
+        confidences = [word.confidence for word in said]
+        return self._mender.mend(
+            raw, session.names, before=before, confidences=confidences, cased=cased
+        )
+
+    def _with_figures(
+        self, pieces: list[Replacement], said: list[Word], before: str
+    ) -> list[Replacement]:
+        """Put in figures, and then acronyms. Names are left as they are."""
+        capitalizer, lang = self._restorer.capitalizer, self._restorer.lang
+        pauses = [_pause(said[max(each.start - 1, 0)], said[each.start]) for each in pieces]
+        figures = _figures.find_figures(_unnamed(pieces), lang, before, pauses, capitalizer)
+        pieces = _overlaid(pieces, figures)
+        last = before.rpartition(" ")[2]
+        return _overlaid(pieces, _acronyms.join_letters(_unnamed(pieces), capitalizer, lang, last))
 
     def unfinished(self, raw: list[str]) -> int:
         """Count the last words that must wait, since the next may change how they are written."""
         holds = [self._restorer.capitalizer.unfinished(raw[-MOST_HELD:])]
         if self._settings.numbers:
-            holds += _numbers.LOOKAHEAD, _acronyms.unfinished(raw)
+            holds.append(_figures.unfinished(raw[-MOST_HELD:], self._restorer.lang))
         return max(holds)
 
     def write(
@@ -74,37 +82,57 @@ class Wording:
     ) -> Written:
         """Give the pieces marks and case. The first `count` become the models' context."""
         session = self._session
-        parts = [(piece, word) for piece in pieces for word in _words(piece, heard)]
-        settled = sum(piece.stop <= pieces[count - 1].stop for piece, _ in parts) if count else 0
-        said = [word.said for _, word in parts]
+        spoken = [_words(piece, heard) for piece in pieces]
+        settled = sum(map(len, spoken[:count]))
+        said = [word.said for words in spoken for word in words]
         restored = self._restorer.settle(
             session, said, settled, end=end, keep_capitals=session.has_capitals
         )
         if settled:
             self._mender.note(session.names, pieces[:count])
-        words = [
-            TimedWord(
-                _names.written(text, piece),
-                round(word.start, 3),
-                round(word.end, 3),
-                word.said.speaker,
-                _names.misheard(piece),
-            )
-            for text, (piece, word) in zip(restored.text.split(" "), parts, strict=True)
-        ]
-        bound = {n for n in range(1, settled) if parts[n - 1][0].taught and parts[n][0].taught}
-        return Written(words, settled, bound)
+        if settled and self._settings.numbers:
+            raw, stop = [word.said for word in heard], pieces[count - 1].stop
+            session.last_heard = _last_words(session.last_heard, raw, stop)
+        texts, written = iter(restored.text.split(" ")), list[TimedWord]()
+        for piece, words in zip(pieces, spoken, strict=True):
+            shown = _names.written(list(islice(texts, len(words))), piece)
+            for text, word in zip(shown, words, strict=True):
+                times = round(word.start, 3), round(word.end, 3)
+                written.append(TimedWord(text, *times, word.said.speaker, _names.misheard(piece)))
+        owners = [piece for piece, words in zip(pieces, spoken, strict=True) for _ in words]
+        bound = {n for n in range(1, settled) if _are_bound(owners[n - 1], owners[n])}
+        return Written(written, settled, bound)
+
+
+def _are_bound(first: Replacement, second: Replacement) -> bool:
+    """Tell whether the words of two pieces, or two words of one, are in one name or figure."""
+    return (first.taught and second.taught) or (first is second and isinstance(first, Figure))
 
 
 def _stretches(said: list[Word]) -> Iterator[list[Word]]:
     """Yield the runs of words that one speaker said without a long pause."""
     start = 0
     for n, (one, other) in enumerate(pairwise(said), 1):
-        pause = 0 if one.end is None or other.start is None else other.start - one.end
-        if one.speaker != other.speaker or pause >= _PAUSE:
+        if one.speaker != other.speaker or _pause(one, other) >= _PAUSE:
             yield said[start:n]
             start = n
     yield said[start:]
+
+
+def _pause(one: Word, other: Word) -> float:
+    return 0 if one.end is None or other.start is None else other.start - one.end
+
+
+def _last_words(earlier: str, said: list[Word], stop: int) -> str:
+    """Return the context of the figures that follow `said[:stop]`."""
+    words = [word.word[-_LONGEST_CUE:] for word in said[max(stop - _figures.CONTEXT, 0) : stop]]
+    return " ".join([*earlier.split(), *words][-_figures.CONTEXT :])
+
+
+def _unnamed(pieces: list[Replacement]) -> list[str]:
+    """Return the texts of some pieces, with a dash for each that must not be read again."""
+    kept = (each.taught or each.names or isinstance(each, Figure) for each in pieces)
+    return ["-" if keep else each.text for keep, each in zip(kept, pieces, strict=True)]
 
 
 def belong_together(first: Replacement, second: Replacement) -> bool:
@@ -119,21 +147,29 @@ def is_mixed(word: str) -> bool:
     return word[:1].isupper() and word[1:2].islower()
 
 
-def _overlaid(pieces: list[Replacement], found: Sequence[Replacement]) -> list[Replacement]:
+def _overlaid(pieces: list[Replacement], found: Iterable[Replacement]) -> list[Replacement]:
     """Put in replacements that count in pieces, so that all count in words."""
     overlaid: list[Replacement] = []
     at = 0
-    for text, start, stop, *_ in found:
-        overlaid += *pieces[at:start], Replacement(text, pieces[start].start, pieces[stop - 1].stop)
-        at = stop
+    for each in found:
+        first, last = pieces[each.start], pieces[each.stop - 1]
+        overlaid += *pieces[at : each.start], each._replace(start=first.start, stop=last.stop)
+        at = each.stop
     return overlaid + pieces[at:]
 
 
 def _words(piece: Replacement, heard: list[Heard]) -> list[Heard]:
     """Return a piece's words, which share the time of those that it stands for."""
-    first, last, texts = heard[piece.start], heard[piece.stop - 1], _names.spoken(piece).split()
+    first, last, texts = heard[piece.start], heard[piece.stop - 1], _names.spoken(piece)
     if texts == [first.said.word] and first is last:
         return [first]
+    if isinstance(piece, Figure) and not piece.names:  # a pause may still take a mark
+        own = heard[piece.start : piece.stop]
+        paused = [_pause(a.said, b.said) >= _figures.PAUSE for a, b in pairwise([first, *own])]
+        return [
+            word if free else word._replace(said=word.said._replace(word=text))
+            for text, word, free in zip(texts, own, paused, strict=True)
+        ]
     sizes = list(accumulate(map(len, texts), initial=0))
     edges = [first.start + (last.end - first.start) * size / sizes[-1] for size in sizes]
     timed, speaker = first.said.start is not None, first.said.speaker
