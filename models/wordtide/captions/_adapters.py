@@ -19,7 +19,7 @@ from wordtide.live import Result
 from wordtide.punctuation import Word
 
 _END = Result((), final=False, end=True)  # it leaves the last partial standing
-_PIECE_SECONDS = 0.25  # sherpa-onnx says only when a word piece starts
+_PIECE_SECONDS = 0.25  # the usual length of a piece of a word
 _GOOGLE_END = "result_end_time|result_end_offset|audio_processed"
 _GOOGLE_FINISHED = "alternatives.0.words.0|alternatives.0.confidence"
 _OPEN_ITEMS, _LONGEST_PARTIAL = 4, 8000  # how many of OpenAI's partials are kept, and characters
@@ -93,8 +93,10 @@ def whisper_cpp(shape: Shape, message: Message, memory: Memory) -> Results:
             if "offsets" in token and token["text"][:2] != "[_"
             for word in shape.timed(token, "-", speaker, is_word=True)
         )
-        text = segment["text"]
-        words = written(text, tokens) if tokens else shape.timed(segment, text, speaker)
+        words = shape.timed(segment, text := segment["text"], speaker)
+        # With --vad, tokens are timed by the audio without its silences, so they come too early.
+        if words and tokens and (tokens[0].start or 0) > (words[0].start or 0) - _PIECE_SECONDS:
+            words = written(text, tokens)
         goes_on = spaced and text[:1] != " "
         pieces += [
             w._replace(word=" " * (n > 0 or not goes_on) + w.word) for n, w in enumerate(words)
@@ -108,15 +110,19 @@ def whisper_live(shape: Shape, message: Message, memory: Memory) -> Results:
     marks = [seconds(s["start"]) if "start" in s else s["text"].strip()[:200] for s in segments]
     finals = [flag(s.get("completed", s is not segments[-1])) for s in segments]
     known, last = memory.notes.get("live", (None, None))
-    new = 0
-    for n, mark in enumerate(marks if known == stream else []):
-        if mark <= last if type(mark) is type(last) is float else mark == last and finals[n]:
-            new = n + 1
+    known_at = (n + 1 for n, mark in enumerate(marks) if _is_old(mark, last, finals[n]))
+    new = max(known_at, default=0) if known == stream else 0
     yield PASSED_OVER
-    for segment, mark, final in list(zip(segments, marks, finals, strict=True))[new:]:
-        yield on_channel(shape.said(segment), final)
-        if final:
-            memory.notes["live"] = [stream, mark]
+    for n in range(new, len(segments)):
+        yield on_channel(shape.said(segments[n]), finals[n])
+        if finals[n]:
+            memory.notes["live"] = [stream, marks[n]]
+
+
+def _is_old(mark: object, last: object, final: bool) -> bool:
+    if isinstance(mark, float) and isinstance(last, float):
+        return mark <= last
+    return final and mark == last  # a partial with the same text is a new utterance
 
 
 def deepgram(shape: Shape, message: Message, _: Memory) -> Results:

@@ -90,7 +90,8 @@ SHAPES = (
     Shape("", _either(has(type="Begin"), has(message_type="SessionBegins")),
           read=adapters.assembly_begins),
     Shape("", _either(
-        has(type="Metadata|UtteranceEnd|[Cc]onnected|ConfigureSuccess|SpeakerRevision|Warning"),
+        has(type="Metadata|SpeechStarted|UtteranceEnd|[Cc]onnected|ConfigureSuccess"),
+        has(type="SpeakerRevision|Warning"),
         has(type=r"((transcription_)?session|\w+_audio_buffer|conversation|rate_limits)\..*"
                  r"(?<!failed)"),
         has(message="RecognitionStarted|(Channel)?AudioAdded|EndOfUtterance|Info|Warning|"
@@ -115,8 +116,8 @@ SHAPES = (
           parts="results.channel_labels.channels.*|results", words="items.*",
           word="alternatives.0.content", otherwise="transcripts.0.transcript", start="start_time",
           end="end_time", speaker="speaker_label", channel="channel_label",
-          turns=("results.speaker_labels.segments.*.items.*", "speaker_label"),
-          lang="results.language_code"),
+          turns=("results.speaker_labels.segments.*.items.*|results.speaker_labels.segments.*",
+                 "speaker_label"), lang="results.language_code"),
     Shape("AWS Transcribe", has("Transcript.0.BeginOffsetMillis"), parts="Transcript.*",
           otherwise="Content", words="Items.*", word="Content", start="BeginOffsetMillis",
           end="EndOffsetMillis", unit=_MILLISECONDS, channel="ParticipantRole"),

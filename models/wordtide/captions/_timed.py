@@ -66,6 +66,8 @@ def with_marks(items: Iterable[tuple[Word, Any]]) -> list[Word]:
 
 def written(text: Any, timed: list[Word]) -> list[Word]:
     """Give the words of a text the times of a list, which may lack its marks and capitals."""
+    if timed and max(map(len, str(text).split()), default=0) > LONGEST_WORD:
+        return timed  # the text is of a script that has no spaces
     words = [word.word for word in spread(text)]
     if words == [word.word for word in timed]:
         return timed

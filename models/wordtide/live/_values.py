@@ -8,7 +8,7 @@ from wordtide.punctuation import Word
 SpeakerLabel: TypeAlias = str | int | None
 """A recogniser's name for a speaker or a channel."""
 
-UNKNOWN_SPEAKERS = frozenset({None, "", "Unknown", "UNKNOWN", "UU"})
+UNKNOWN_SPEAKERS = frozenset({None, "", "Unknown", "UNKNOWN", "UU", "PENDING"})
 """What diarisers call a speaker before they know who it is."""
 
 

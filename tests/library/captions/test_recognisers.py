@@ -137,6 +137,8 @@ EXAMPLES += [
         "speaker_labels": {"segments": [{"items": [{"start_time": "1", "speaker_label": "a"}]},
                                         {"items": [{"start_time": "2", "speaker_label": "b"}]}]}}}],
      ["¿Sí?@1-1.5/a No.@2-2.5/b"]),
+    ("AWS Transcribe", [{"results": {"items": [item("Hi", 1)], "speaker_labels": {
+        "segments": [{"start_time": "0.5", "speaker_label": "a"}]}}}], ["Hi@1-1.5/a"]),
     ("AWS Transcribe", [{"results": {"items": [item("Hi", 1, speaker_label="a"), item(",")]}}],
      ["Hi,@1-1.5/a"]),
     ("AWS Transcribe", [{"results": {"transcripts": [], "channel_labels": {"channels": [
@@ -216,8 +218,13 @@ EXAMPLES += [
                      for texts in (["Hi"], ["Hi. ", "So"], ["Hi. ", "So on"])],
      ["Hi …", "Hi.", "So …", "So on …"]),
     ("whisper_streaming", ["2100.25 300 900 12 men"], ["12@0.3-0.5571 men@0.5571-0.9"]),
+    ("whisper.cpp", [{"transcription": [{**CPP, "offsets": {"from": 5000, "to": 5600},
+                                         "tokens": [CPP]}]}], ["Hi.@5-5.6"]),
+    ("Whisper", [{"language": "ja", "text": "はい" * 300, "words": [{"word": "はい"}] * 300}],
+     [" ".join(["はい"] * 300)]),
 
     # Streams.
+    ("Deepgram", [{"type": "SpeechStarted", "channel": [0, 1], "timestamp": 0.3}], []),
     ("OpenAI", [{"type": "session.created", "session": {"prompt": "Bo"}},
                 {"type": f"{SPOKEN}.delta", "item_id": "a", "delta": "Hel"},
                 {"type": f"{SPOKEN}.delta", "item_id": "b", "delta": "So"},
