@@ -97,6 +97,8 @@ def flag(value: Any) -> bool:
 
 
 def label(value: Any) -> str | int | None:
+    if isinstance(value, float) and value.is_integer():  # some exporters have no integers
+        value = int(value)
     if not isinstance(value, str | int | None) or len(str(value)) > _LONGEST_LABEL:
         raise ValueError(f"{value!r:.40} is not a speaker's label")
     return value

@@ -169,7 +169,7 @@ EXAMPLES += [
     ("Speechmatics", [{"job": {}, "speakers": [{"name": "F1", "time": "0.2"}], "words": [
         {"name": "Hi", "time": "0.3", "duration": "0.3"},
         {"name": ".", "time": "0.6", "duration": "2"}]}], ["Hi.@0.3-0.6/F1"]),
-    ("Rev.ai", [{"monologues": [{"speaker": 0, "elements": [
+    ("Rev.ai", [{"monologues": [{"speaker": 0.0, "elements": [
         {"value": "Hi", "ts": 0.3, "end_ts": 0.6}, {"value": ","}, {"value": " "},
         {"value": "Bo", "ts": 1, "end_ts": 2}]}]}], ["Hi,@0.3-0.6/0 Bo@1-2/0"]),
     ("Deepgram", [{"results": {"channels": [channel(("we", 1), ("met.", 1.5), ("So", 2)),
@@ -337,6 +337,7 @@ def test_every_format_has_an_example():
         ({"text": "x" * 501}, "more than 500"),
         ({"words": [{**HI, "start": "nan"}]}, "not a time"),
         ({"words": [{**HI, "speaker": []}]}, "not a speaker"),
+        ({"words": [{**HI, "speaker": 0.5}]}, "not a speaker"),
         ({"type": "Results", "channel": {}}, "Deepgram's lacks 'alternatives'"),
     ],
 )
