@@ -173,7 +173,8 @@ class Captioner:
             self._recent = recent[-_RECENT:]
         words, ahead = shown[:settled], shown[settled:]
         cues = self._cutter.add(words, bound)
-        if settings.live and not end:
+        watched = settings.partials and any(not each.final for each in session.backlog.utterances)
+        if not end and (watched if settings.live is None else settings.live):
             cues += self._cutter.hasten(ahead)
         turns = _turns(ahead, spaced[settled:]) if settings.partials else ()
         provisional = "".join(turn.text for turn in turns)

@@ -65,8 +65,11 @@ class Settings:
     """Whether swear words are shown, or written as asterisks."""
     mask: tuple[str, ...] = ()
     """Words or phrases that are always masked, in any case. A final `*` stands for any ending."""
-    live: bool = False
-    """Cut shorter cues, so that each is given out soon after its first word was said."""
+    live: bool | None = None
+    """Cut shorter cues, so that each is given out soon after its first word was said.
+
+    By default that is done while a partial's words are shown, since somebody is then watching.
+    """
 
     def __post_init__(self) -> None:
         if not 1 <= self.delay <= 32:

@@ -33,14 +33,15 @@ def caption(
     reading, output = _Reading(feed), _Output(to, lambda: feed.session.lang or lang or "")
     try:
         live = output.timed = arrivals.are_live()
-        # Where nobody waits for each word, the finals' words and times are worth waiting for.
-        settings = replace(settings, partials=to == "json" or (live and to == "text"))
         for arrival in arrivals.messages(lambda: feed.due, live):
             if arrival is None:
                 output.close(feed.close())
             elif results := reading.results(arrival):
                 output.timed |= any(w.start is not None for each in results for w in each.words)
-                settings = replace(settings, live=live and reading.at_speaking_pace)
+                on_air = live and reading.at_speaking_pace
+                # Where nobody waits for each word, the finals' words and times are worth the wait.
+                partials = on_air or to == "json" or (live and to == "text")
+                settings = replace(settings, partials=partials, live=on_air or None)
                 with feed.tuned(models, spoken(results), lang, glossary):
                     update = feed.hear(models, results, settings, arrival.time if live else 0)
                 models.warn(feed)
@@ -63,12 +64,12 @@ class _Reading:
         self.refused = 0
         self._feed = feed
         self._first: float | None = None  # when the first message with a result came
-        self._seconds, self._final_words = 0.0, 0
+        self._seconds, self._final_words, self._partial_words = 0.0, 0, 0
 
     @property
     def at_speaking_pace(self) -> bool:
         """Tell speech from a recording that is piped in faster, whose cues need not hurry."""
-        return self._final_words <= _FASTEST_SPEECH * self._seconds
+        return self._final_words + self._partial_words < _FASTEST_SPEECH * self._seconds
 
     def results(self, arrival: Arrival) -> list[Result]:
         try:
@@ -86,6 +87,7 @@ class _Reading:
             self._first = arrival.time if self._first is None else self._first
             self._seconds = arrival.time - self._first
             self._final_words += sum(len(each.words) for each in results if each.final)
+            self._partial_words = 0 if results[-1].final else len(results[-1].words)
         return results
 
 
