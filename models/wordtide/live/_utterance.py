@@ -36,12 +36,13 @@ class Utterance:
 
     def revise(self, result: Result, words: Sequence[Word]) -> Sequence[Word]:
         """Take note of a result. Return those of its `words` that follow the committed ones."""
+        moved = self._starts_after(words, self._committed_until)
         if words:
             speakers = list(dict.fromkeys(word.speaker for word in words))
             self.labels = speakers if result.channel is None else [result.channel]
             self.opening = list(words[:_OPENING])
         self.final = result.final
-        if words and 0 < self._committed_until <= (words[0].start or 0):
+        if moved:
             self.committed = 0  # the recogniser's window has moved past the committed words
         elif self.committed:
             tail = [key(word) for word in self.tail[-self.committed :]]
@@ -78,12 +79,20 @@ class Utterance:
         if not (words and self.committed):
             return False
         end = max(self.words[-1].end if self.words else 0, self.after)
-        if self._committed_until and (words[0].start or 0) > end:
+        if self._starts_after(words, end) and words[0].start != end:
             return True
         if self._committed_until and (words[0].start or 0) > (self.opening[0].start or 0) + 1:
             return False  # the recogniser's window has moved on, so the first words differ
         shared = len(set(self.head).intersection(map(key, words[:_TAIL])))
         return self.committed > 2 and _UNLIKE * shared < min(len(set(self.head)), len(words))
+
+    def _starts_after(self, words: Sequence[Word], time: float) -> bool:
+        """Tell whether timed words have a new start, which is not before a time.
+
+        Speakers who overlap can make a partial's first word its latest, so the start must be new.
+        """
+        start = (words[0].start or 0) if words and self._committed_until else -1
+        return start >= time and start > (self.opening[0].start or 0)
 
     @property
     def _committed_until(self) -> float:

@@ -52,6 +52,17 @@ def test_a_result_whose_confidence_alone_has_changed_is_a_repeat(restorer, again
     assert bare(update.committed) == expected
 
 
+def test_a_partial_whose_first_word_is_its_latest_shows_each_word_once(restorer):
+    text = "just going to leave this up here for you"
+    words = [{"word": "okay", "start": 9, "end": 9.4, "speaker": "B"}]
+    words += [
+        {"word": word, "start": 5 + n / 4, "end": 5.2 + n / 4, "speaker": "A"}
+        for n, word in enumerate(text.split())
+    ]
+    partials = [{"words": words[:n], "final": n == len(words)} for n in range(1, len(words) + 1)]
+    assert by_speaker(caption(restorer, *partials)) == {"B": "okay", "A": text}
+
+
 def test_confidence_survives_mended_times_a_new_clock_and_a_revision():
     backlog = Session().backlog
     backlog.hear(Result([Word("we", 100, 101, None, 0.1)]), 0)
