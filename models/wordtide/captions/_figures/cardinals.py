@@ -121,9 +121,11 @@ class Numbers(Said):
         self._numbers: dict[int, Number] = {}
         costs = [0] * (len(self) + 1)  # of the best division from each token on
         for n in reversed(range(self.first, len(self))):
-            ways = [each for each in readings(self, n) if not self._overruns(each)]
-            if not ways:
-                costs[n] = costs[n + 1] + 3 * self.is_number(n)
+            if not self.is_number(n):
+                costs[n] = costs[n + 1]
+                continue
+            if not (ways := [each for each in readings(self, n) if not self._overruns(each)]):
+                costs[n] = costs[n + 1] + 3
                 continue
             least = min(costs[each.stop] for each in ways)
             *others, best = (each for each in ways if costs[each.stop] == least)

@@ -35,7 +35,8 @@ def month_first(said: Numbers, at: int) -> Found | None:
     month, days = said.text(at, at + 1), _days(said, said.past(at + 1, "the"))
     for day in reversed(days):
         if year := _year_of_date(said, day.stop):
-            return Found(year.stop, f"{month} {day.value}, {year.text}")
+            digits = day.value if said.is_number(day.start) else said[day.start]
+            return Found(year.stop, f"{month} {digits}, {year.text}")
     if not days or said.runs_on((day := days[-1]).stop):
         return None
     cued, close = said.has(at - 1, "on_date"), day.start == at + 1

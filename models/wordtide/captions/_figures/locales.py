@@ -73,6 +73,9 @@ class Locale:
         self.roles["small"] |= dict.fromkeys(grammar.articles | grammar.links | grammar.leaners, "")
         self.names = {key.replace("-", ""): name for key, name in self.roles["names"].items()}
 
+        self.phrase_heads = {
+            key.partition("_")[0] for keys in self.roles.values() for key in keys if "_" in key
+        }
         heads = {re.split(r"[\d&]", name)[0] for name in self.names}
         self.openers = {*heads, *self.points, *self.roles["oh"], *self.roles["double"]}
         """The words other than numbers and letters with which a figure may start."""

@@ -125,8 +125,9 @@ class Said:
 
     def match(self, n: int, *roles: str) -> Found | None:
         """Return the longest phrase with one of the roles that starts at a token."""
-        for stop in range(min(n + _LONGEST_PHRASE, len(self)), n, -1):
-            phrase = "_".join(self._keys[n:stop])
+        longest = _LONGEST_PHRASE if self[n] in self.lang.phrase_heads else 1
+        for stop in range(n + longest, n, -1):
+            phrase = "_".join(self[each] for each in range(n, stop))
             for role in roles:
                 if phrase in self.lang.roles[role]:
                     return Found(stop, self.lang.roles[role][phrase])
