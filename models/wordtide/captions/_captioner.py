@@ -9,12 +9,12 @@ from typing import Self
 import msgspec
 
 from wordtide.captions._breaks import ends_sentence
+from wordtide.captions._composer import MOST_HELD, Composer, belong_together, is_mixed
 from wordtide.captions._cues import CueCutter
 from wordtide.captions._fillers import Fluent, without_fillers
 from wordtide.captions._masking import Mask
 from wordtide.captions._settings import Settings
 from wordtide.captions._values import TimedWord, Turn, Update
-from wordtide.captions._wording import MOST_HELD, Wording, belong_together, is_mixed
 from wordtide.live import Heard, Result, Session
 from wordtide.names import Mender, NameBook, Replacement
 from wordtide.punctuation import Restorer
@@ -59,7 +59,7 @@ class Captioner:
     def use(self, restorer: Restorer, settings: Settings, names: NameBook | None = None) -> None:
         """Go on with other models or settings. Raises ValueError if they do not suit each other."""
         mender = Mender(restorer.lang, restorer.capitalizer, names, self._feed)
-        self._wording = Wording(restorer, mender, settings, self.session)
+        self._composer = Composer(restorer, mender, settings, self.session)
         self.restorer, self.settings = restorer, settings
         self._cutter.use(restorer.lang, settings.layout)
         mask = Mask(restorer.lang, settings.profanity == "mask", tuple(settings.mask))
@@ -146,7 +146,7 @@ class Captioner:
         fluent = Fluent(heard, range(len(heard)))
         if settings.fillers == "drop":
             fluent = without_fillers(heard, lang, session.last_word, cased=session.has_capitals)
-        pieces = self._wording.pieces(fluent.words)
+        pieces = self._composer.pieces(fluent.words)
         count = 0 if end else self._ready(fluent, pieces)
         # Fillers wait with the word after them, which may take their capital, unless none comes.
         done = fluent.places[pieces[count - 1].stop - 1] + 1 if count else 0
@@ -164,7 +164,7 @@ class Captioner:
     ) -> Update:
         """Show the pieces, of which the first `count` are committed."""
         session, settings = self.session, self.settings
-        written, settled, bound = self._wording.write(pieces, heard, count, end=end)
+        written, settled, bound = self._composer.write(pieces, heard, count, end=end)
         shown = self._mask.words(written, self._recent, pieces, cased=session.has_capitals)
         spaced = [" " * bool(n or session.last_word) + w.word for n, w in enumerate(shown)]
         if settled:
@@ -189,7 +189,7 @@ class Captioner:
         in_order = bisect_left(fluent.places, backlog.count_in_order(settings.silence))
         raw = [word.said.word for word in fluent.words[:in_order]]
         firm = min(bisect_left(fluent.places, backlog.count_final()), len(raw))
-        holds = settings.delay, self._wording.unfinished(raw), self._mask.lookahead, fluent.unsure
+        holds = settings.delay, self._composer.unfinished(raw), self._mask.lookahead, fluent.unsure
         held = max(holds)
         ready = max((len(raw) if settings.partials else firm) - held, 0)
         # Where the recogniser itself has ended a sentence, nothing after it matters.

@@ -71,8 +71,9 @@ class Script:
         return len(self.own)
 
     def _read_gap(self, n: int, gap: str, shown: str, turn: bool) -> None:
-        tail = _TAIL.match(gap)
-        self.spots[n] += tail.end() if tail else 0
+        # The next word's first character shows that the "$" of "300 $325" is not the tail of "300".
+        tail = _TAIL.match(self.text, self.ends[n], self.ends[n] + len(gap) + 1)
+        self.spots[n] += min(len(tail[0]), len(gap)) if tail else 0
         self.breaks[n] = turn or bool(_EMPTY_LINE.search(gap))
         line = shown.partition("\n")[0]
         self.closed[n] = bool(self.own["written"][n] or _CLOSED.search(line))

@@ -72,6 +72,14 @@ def test_markup_sounds_and_speakers(online, text, expected):
     assert online.predict_one(text, keep_capitals=True) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [("we expect 300 $325 million in sales this year", ", $325"), ("it cost 300 $", "300 $.")],
+)
+def test_a_mark_never_parts_a_sign_from_its_figure(text, shown):
+    assert shown in starter.restorer("en").restore(text).text
+
+
 def test_each_language_has_its_typography(restorers):
     spanish = restorers("es").predict_one(
         "hola buenos días dónde está la estación de tren hoy mismo"

@@ -25,7 +25,7 @@ class Written(NamedTuple):
     """The indexes of the words that belong on one line with the word before."""
 
 
-class Wording:
+class Composer:
     """A piece is a text that stands for one or more heard words, such as a name or a figure."""
 
     def __init__(
