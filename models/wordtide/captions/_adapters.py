@@ -20,7 +20,9 @@ from wordtide.punctuation import Word
 
 _END = Result((), final=False, end=True)  # it leaves the last partial standing
 _PIECE_SECONDS = 0.25  # the usual length of a piece of a word
-_GOOGLE_END = "result_end_time|result_end_offset|audio_processed"
+_LETTER_SECONDS = 1 / 15
+_GOOGLE_RESULT_END = "result_end_time|result_end_offset"
+_GOOGLE_END = f"{_GOOGLE_RESULT_END}|audio_processed"
 _GOOGLE_FINISHED = "alternatives.0.words.0|alternatives.0.confidence"
 _OPEN_ITEMS, _LONGEST_PARTIAL = 4, 8000  # how many of OpenAI's partials are kept, and characters
 
@@ -168,7 +170,10 @@ def assembly_begins(_shape: Shape, _message: Message, memory: Memory) -> Results
 def openai(shape: Shape, message: Message, memory: Memory) -> Results:
     """Add up an item's deltas until its final, which is a repeat if segments came before it."""
     item, event = str(label(message.get("item_id"))), message["type"].rpartition(".")[2]
-    partials = dict(memory.notes.get("partials", {}))
+    if (id := label(message.get("event_id"))) and memory.notes.get("event") == id:
+        yield PASSED_OVER  # it has been sent again
+        return
+    partials, memory.notes["event"] = dict(memory.notes.get("partials", {})), id
     so_far = partials.pop(item, "")
     if event == "delta":
         partials[item] = (so_far + first(message, "delta", ""))[:_LONGEST_PARTIAL]
@@ -210,7 +215,10 @@ def _google_stream(shape: Shape, parts: list[Message]) -> Results:
         if timed and timed[0].speaker is not None:  # diarisation lists all the words so far
             timed = timed[max(len(timed) - len(text.split()), 0) :]
             yield PASSED_OVER
-        yield on_channel(written(text, timed) if text else timed, True, channel)
+        words = written(text, timed) if text else timed
+        if not timed and (until := seconds(first(part, _GOOGLE_RESULT_END))):
+            words = spread(text, max(until - _LETTER_SECONDS * len(text), 0), until)
+        yield on_channel(words, True, channel)
     for channel, interim in interims.items():
         yield on_channel(spread(interim), False, channel)
 

@@ -17,7 +17,7 @@ from wordtide.captions._settings import Settings
 from wordtide.captions._values import TimedWord, Turn, Update
 from wordtide.live import Heard, Result, Session
 from wordtide.names import Mender, NameBook, Replacement
-from wordtide.punctuation import Restorer
+from wordtide.punctuation import Restorer, Word
 from wordtide.state import State
 
 _LONGEST_SOUND = 6  # words
@@ -103,7 +103,9 @@ class Captioner:
             self.session.last_word += "."  # the recogniser took back all the words that followed
             update = Update(".")
             self._cutter.extend(".")
+            self.restorer.settle(self.session, [Word(".")], 1, end=True)
         self._recent = ""
+        self.session.backlog.note_silence()
         return update + Update(cues=tuple(self._cutter.close()))
 
     def to_state(self) -> State:

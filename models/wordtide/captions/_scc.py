@@ -11,13 +11,14 @@ from wordtide.captions._writers import CueWriter
 
 _FRAMES_A_SECOND = 30_000 / 1_001
 _MINUTE, _TEN_MINUTES = 1_798, 17_982  # in frames
+_BRIEFEST = 15  # frames
 
 
 class SccWriter(CueWriter):
     """A frame carries one code, so each caption is loaded while the one before it is on screen.
 
     One that cannot be loaded in time is shown late. It then keeps at least half of its time on
-    screen, so that it can be read and those after it catch up.
+    screen, or half a second, so that it can be read and those after it catch up.
     """
 
     media_type = "text/x-scc"
@@ -68,7 +69,7 @@ class SccWriter(CueWriter):
         if self._erase is not None and self._erase + len(ERASE) <= due:
             text += self._tail()
         shown = max(due, self._free)
-        self._read = shown + (end - start) // 2
+        self._read = shown + max((end - start) // 2, _BRIEFEST if shown > start else 0)
         self._erase = max(end, self._read)
         # Some readers time all of a line by its first code, so `SHOW` has a line to itself.
         return text + self._line(shown, SHOW)

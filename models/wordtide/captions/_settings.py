@@ -85,7 +85,7 @@ class Settings:
         for entry in self.mask:
             if len(entry) > _LONGEST_MASKED or not any(map(str.isalnum, entry)):
                 raise ValueError(
-                    f"an entry of mask must have a letter or a digit, and at most "
+                    f"mask needs a letter or a digit in each entry, and at most "
                     f"{_LONGEST_MASKED} characters, not {entry[: 2 * _LONGEST_MASKED]!r}"
                 )
 

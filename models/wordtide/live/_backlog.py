@@ -71,7 +71,7 @@ class Backlog:
             return
         self.clock.follow(words, result.final, now)
 
-        if utterance and utterance.is_followed_by(words):
+        if utterance and utterance.is_followed_by(words, result.final):
             utterance.final, utterance = True, None
         if not (utterance or words):
             return
@@ -94,6 +94,11 @@ class Backlog:
                 self.committed_until = max(self.committed_until, utterance.after)
                 count -= own
         self._tidy(sentence_ended)
+
+    def note_silence(self) -> None:
+        """Take note that speech has stopped, and that all its words have been committed."""
+        for utterance in self.utterances:
+            utterance.silenced = True
 
     def _without_late_mark(self, result: Result) -> Sequence[Word]:
         """Return a result's words, and give a mark that opens them to the word that it follows.

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Indel, Levenshtein
 
 from wordtide.live._values import UNKNOWN_SPEAKERS, Heard, Result, SpeakerLabel, key
 from wordtide.punctuation import Word
@@ -11,6 +11,7 @@ from wordtide.punctuation import Word
 _TAIL = 12  # committed words by which their end is found in a revised partial
 _OPENING = 3  # words that tell one utterance from another
 _UNLIKE = 5  # an opening that shares under one word in this many is of another utterance
+_REVISED = 0.55  # the likeness in letters, under which words after a silence are no revision
 _SAME_TIME = 0.2  # seconds
 
 
@@ -33,6 +34,8 @@ class Utterance:
     """The keys of the first committed words."""
     tail: list[Word] = field(default_factory=list)
     """The last committed words."""
+    silenced: bool = False
+    """Whether a silence has committed all of it, and no new word has come since."""
 
     def revise(self, result: Result, words: Sequence[Word]) -> Sequence[Word]:
         """Take note of a result. Return those of its `words` that follow the committed ones."""
@@ -47,6 +50,7 @@ class Utterance:
         elif self.committed:
             tail = [key(word) for word in self.tail[-self.committed :]]
             self.committed = _align(tail, words, self.committed)
+        self.silenced &= len(words) <= self.committed
         return words[self.committed :]
 
     def commit(self, count: int) -> None:
@@ -74,7 +78,7 @@ class Utterance:
             same > 0 and ours.start == theirs.start and (same > 1 or ours.end == theirs.end)
         )
 
-    def is_followed_by(self, words: Sequence[Word]) -> bool:
+    def is_followed_by(self, words: Sequence[Word], final: bool) -> bool:
         """Tell whether words are a new utterance, although this one has had no final."""
         if not (words and self.committed):
             return False
@@ -83,6 +87,12 @@ class Utterance:
             return True
         if self._committed_until and (words[0].start or 0) > (self.opening[0].start or 0) + 1:
             return False  # the recogniser's window has moved on, so the first words differ
+        if self.silenced and (words[0].start is None or words[0].start != self.opening[0].start):
+            # Its final may never come, as when a recogniser reconnects and its partials start over.
+            ours, theirs = " ".join(self.head), " ".join(map(key, words[: 2 * _TAIL]))
+            unlike = Indel.normalized_similarity(ours, theirs[: len(ours)]) < _REVISED
+            if unlike or (not final and 2 * len(words) <= self.committed):
+                return True
         shared = len(set(self.head).intersection(map(key, words[:_TAIL])))
         return self.committed > 2 and _UNLIKE * shared < min(len(set(self.head)), len(words))
 

@@ -1,7 +1,9 @@
 """Answers a recogniser's message with what is new in its feed's captions."""
 
 import math
+from contextlib import suppress
 from dataclasses import replace
+from hashlib import blake2b
 from typing import NamedTuple
 
 import msgspec
@@ -9,7 +11,7 @@ import msgspec
 from wordtide.captions import Settings, Update
 from wordtide_stream.answers.answerer import Answerer
 from wordtide_stream.answers.feed import OpenFeed, check_options, spoken
-from wordtide_stream.answers.options import applied
+from wordtide_stream.answers.options import OPTIONS, applied, parsed
 from wordtide_stream.answers.outlet import as_result
 from wordtide_stream.core import clock
 from wordtide_stream.core.feed_messages import (
@@ -21,13 +23,12 @@ from wordtide_stream.core.feed_messages import (
     parse,
 )
 from wordtide_stream.core.messages import Id, Receipt, check_length, check_size, decode
-from wordtide_stream.core.rejection import Reason, RejectedError
+from wordtide_stream.core.rejection import Reason, RejectedError, UnavailableError
 from wordtide_stream.learning.writer import LogWriter
 from wordtide_stream.log.records import NameCorrection
 from wordtide_stream.pages import feedback
 
 _IN_MESSAGE = ("lang", "glossary", "numbers")  # the options that a message itself may carry
-_OPTIONS = FeedOptions.__struct_fields__
 _UNSAVED = "The feed cannot be stored, so a restart would lose words: see /readyz."
 _IDLE_SECONDS = 60  # between the changes of a feed whose messages hold nothing new
 
@@ -37,6 +38,8 @@ class CaptionRequest(NamedTuple):
     options: FeedOptions
     message: object
     id: Id
+    digest: str
+    """Tells this message from the one before, if a restart has come between them."""
 
 
 def read(body: bytes, envelope: Envelope) -> CaptionRequest:
@@ -49,11 +52,12 @@ def read(body: bytes, envelope: Envelope) -> CaptionRequest:
         given.pop("lang", None)
     given |= {name: value for name, value in envelope.options.items() if value}
     try:
-        options = msgspec.convert(given, FeedOptions, strict=False)
+        options = parsed(given)
         check_options(options.lang, options.glossary)
         applied(options, Settings())
-        return CaptionRequest(envelope, options, message, msgspec.convert(own.get("id"), Id))
-    except (ValueError, msgspec.ValidationError) as error:
+        id = msgspec.convert(own.get("id"), Id)
+        return CaptionRequest(envelope, options, message, id, _digest(body))
+    except ValueError as error:
         raise RejectedError(Reason.MALFORMED, str(error)) from error
 
 
@@ -61,24 +65,34 @@ def answer(answerer: Answerer, request: CaptionRequest) -> FeedResult:
     models, envelope = answerer.models, request.envelope
     sent = min(envelope.sent or math.inf, clock.now())
     with answerer.feeds.captions(envelope.feed, models, sent) as feed:
-        update = _hear(answerer, feed, request)
         outlet = feed.outlet
         assert outlet
-        outlet.wake, outlet.aired.partition = envelope.wake, envelope.partition
+        if outlet.unanswered == request.digest:  # a kill came between storing it and its answer
+            outlet.take_back()
+            request = request._replace(message="")
+        update, outlet.unanswered = _hear(answerer, feed, request), None
+        if request.message != "" or not outlet.wake:  # or an operator is only changing options
+            outlet.wake = envelope.wake
         outlet.publish(update)
         if outlet.event or sent > outlet.aired.heard + _IDLE_SECONDS:
             outlet.aired.heard = sent
         result = _result(answerer, feed, update, request.id)
+        outlet.aired.partition = envelope.partition
+        outlet.aired.asked = request.digest
     if answerer.recorder.behind:
         result.warning = _UNSAVED
-    if unknown := [name for name in envelope.options if name not in _OPTIONS]:
-        ignored = f"There is no option {', '.join(unknown):.200}, only: {', '.join(_OPTIONS)}."
+    if unknown := [name for name in envelope.options if name not in OPTIONS]:
+        ignored = f"There is no option {', '.join(unknown):.200}, only: {', '.join(OPTIONS)}."
         result.warning = f"{ignored} {result.warning or ''}".strip()
     return result
 
 
 def _hear(answerer: Answerer, feed: OpenFeed, request: CaptionRequest) -> Update:
     models, envelope, options = answerer.models, request.envelope, request.options
+    assert feed.outlet
+    if envelope.repeated and feed.outlet.aired.heard:  # or they would undo an operator's change
+        given = {name: None for name in OPTIONS if envelope.options.get(name)}
+        options = msgspec.structs.replace(options, **given)
     results, session = feed.read(request.message), feed.session
     check_length(text := spoken(results))
     untimed = all(word.start is None for each in results for word in each.words)
@@ -96,6 +110,20 @@ def _hear(answerer: Answerer, feed: OpenFeed, request: CaptionRequest) -> Update
     if session.changed != changed:
         feed.lag = now - sent
     return update
+
+
+def delivered(answerer: Answerer, name: str, body: bytes) -> None:
+    """Note that a message's answer has been sent, so that it is not given again after a restart."""
+    with suppress(UnavailableError):
+        answerer.recorder.archive.note_answer(name, _digest(body))
+
+
+def keep_options(answerer: Answerer, envelope: Envelope) -> None:
+    """Set the sound options of a refused message, whose writer may never send them again."""
+    for name in filter(envelope.options.get, OPTIONS):
+        with suppress(RejectedError):
+            answer(answerer, read(b"", envelope._replace(options={name: envelope.options[name]})))
+            take_back(answerer, envelope.feed)
 
 
 def correct(answerer: Answerer, writer: LogWriter, name: str, body: bytes) -> Receipt:
@@ -139,6 +167,10 @@ def unanswered(answerer: Answerer, name: str, error: RejectedError, id: Id) -> F
     result = as_result(feed.outlet.aired.shown if feed and feed.outlet else Update())
     result.id, result.reason, result.error = id, error.reason, error.detail
     return result
+
+
+def _digest(body: bytes) -> str:
+    return blake2b(body, digest_size=8).hexdigest()
 
 
 def _result(answerer: Answerer, feed: OpenFeed, update: Update, id: Id) -> FeedResult:

@@ -65,7 +65,7 @@ class OpenFeed:
             return _TEXT_FEED_BYTES + 2 * self._partial_bytes
         outlet = self.outlet
         shown = len(outlet.saved.state) + 2 * _weight(outlet.aired.shown.provisional)
-        shown += _weight(outlet.given.committed) + _weight(outlet.aired.owed.committed)
+        shown += _weight(outlet.aired.given.committed) + _weight(outlet.aired.owed.committed)
         had = self.session.names
         names = _WORD_BYTES * (
             len(had.heard) + len(had.mended) + len(had.mendings) + len(had.pages)
@@ -78,6 +78,11 @@ class OpenFeed:
         """When a silence should commit its last words, if any wait."""
         due = self._captioner.due if self._captioner else None
         return None if due is None else due + self.lag
+
+    def take_options(self, other: "OpenFeed") -> None:
+        self.settings, self.glossary = other.settings, other.glossary
+        if other.session.lang_is_named:
+            self.session.lang, self.session.lang_is_named = other.session.lang, True
 
     def to_state(self) -> State:
         """Return all that a caption feed needs to go on in another process, but its outlet."""

@@ -99,7 +99,7 @@ class Feeds:
                     place.lock.release()
 
     def _use_captions(self, name: str) -> AbstractContextManager[_Place]:
-        new = partial(self._new, Outlet(name, self._wake))
+        new = partial(OpenFeed, Outlet(name, self._wake), self._count_mending)
         return self._use((name, True), new, limits.PROGRAMME_IDLE_SECONDS)
 
     @contextmanager
@@ -121,13 +121,18 @@ class Feeds:
                 if not self._drop_first(math.inf):
                     break
 
-    def _new(self, before: Outlet | None) -> OpenFeed:
-        """Return an empty feed with the name and the writer of another."""
-        assert before
-        return OpenFeed(Outlet(before.name, before.wake), self._count_mending)
+    def _emptied(self, before: OpenFeed) -> OpenFeed:
+        """Return a feed with only the options and the writer of another.
+
+        So a feed that is deleted while it is on air is still masked.
+        """
+        assert before.outlet
+        feed = OpenFeed(Outlet(before.outlet.name, before.outlet.wake), self._count_mending)
+        feed.take_options(before)
+        return feed
 
     def _load(self, place: _Place, models: Shelf) -> None:
-        place.feed = self._new(place.feed.outlet)
+        place.feed = self._emptied(place.feed)
         storing.load(place.feed, self._keeper, models, clock.now())
 
     def _close(self, place: _Place) -> None:
@@ -137,7 +142,7 @@ class Feeds:
             place.feed.close()
             storing.save(place.feed, self._keeper, clock.now())
         else:
-            place.feed = self._new(place.feed.outlet)
+            place.feed = self._emptied(place.feed)
 
     def _drop_first(self, until: float) -> bool:
         """Close the unused feed that expires first, if it does so by a time. Say if one did."""

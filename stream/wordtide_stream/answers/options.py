@@ -1,11 +1,44 @@
-"""Applies the options of a message, or the flags of the command, to a feed's settings."""
+"""Reads the options of a message, or the flags of the command, into a feed's settings."""
 
 import re
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
+import msgspec
+from msgspec import inspect
+
 from wordtide.captions import Settings
+from wordtide_stream.core import limits
 from wordtide_stream.core.feed_messages import FeedOptions
+
+OPTIONS = FeedOptions.__struct_fields__
+
+_EXPECTED: dict[type, str] = {
+    inspect.BoolType: "true or false",
+    inspect.IntType: "a whole number",
+    inspect.FloatType: "a number such as 0.5",
+    inspect.StrType: f"a text, and a name at most {limits.NAME_CHARACTERS} characters",
+}
+
+
+def gathered(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """Return a query's or some headers' options. The last of a name holds, but masks add up."""
+    options: dict[str, str] = {}
+    for name, value in ((name.lower(), value) for name, value in pairs):
+        options[name] = f"{options[name]},{value}" if name == "mask" and name in options else value
+    return options
+
+
+def parsed(given: Mapping[str, object]) -> FeedOptions:
+    """Raises ValueError, which says what an option should have been."""
+    try:
+        return msgspec.convert(given, FeedOptions, strict=False)
+    except msgspec.ValidationError as error:
+        name = str(error).rpartition("$.")[2].rstrip("`")
+        kind = inspect.type_info(FeedOptions.__annotations__[name]).types[0]  # type: ignore[attr-defined]
+        expected = _EXPECTED.get(type(kind)) or " or ".join(kind.values)
+        raise ValueError(f"{name} must be {expected}, not {given[name]!r:.60}") from None
 
 
 def applied(options: FeedOptions, settings: Settings) -> Settings:

@@ -23,6 +23,10 @@ class Aired:
     """The end of the transcript."""
     owed: Update = field(default_factory=Update)
     """What a silence has committed, until the writer is given it."""
+    given: Update = field(default_factory=Update)
+    """What the writer was given last."""
+    asked: str = ""
+    """The digest of the message that this answered."""
     heard: float = 0.0
     """When the latest message was sent, to within a minute."""
     partition: int | None = None
@@ -39,8 +43,8 @@ class Outlet:
     saved: WholeState = field(default=WholeState(0, b""))
     event: bytes = b""
     """What the readers will be sent once the feed is saved."""
-    given: Update = field(default_factory=Update)
-    """What the writer was given last."""
+    unanswered: str | None = None
+    """The digest of the last message before a restart, if its answer may not have been sent."""
 
     def publish(self, update: Update) -> None:
         if update != self.aired.shown:
@@ -57,12 +61,14 @@ class Outlet:
 
     def give(self, update: Update) -> FeedResult:
         """Return the writer's result, which begins with all that is owed."""
-        self.given, self.aired.owed = self.aired.owed + update, Update()
-        return as_result(self.given)
+        self.aired.given, self.aired.owed = self.aired.owed + update, Update()
+        return as_result(self.aired.given)
 
     def take_back(self) -> None:
         """Owe the last result again, since it could not be sent."""
-        self.aired.owed, self.given = self.given + self.aired.owed, Update()
+        aired = self.aired
+        if aired.given.committed or aired.given.cues:
+            aired.owed, aired.given = aired.given + aired.owed, Update()
 
 
 def as_result(update: Update) -> FeedResult:

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from wordtide_stream.core import clock, limits
 from wordtide_stream.core.health import Cause, Problems
-from wordtide_stream.core.rejection import UnavailableError
+from wordtide_stream.core.rejection import Reason, RejectedError, UnavailableError
 from wordtide_stream.core.workers import Worker
 from wordtide_stream.store import changes
 from wordtide_stream.store.archive import FeedArchive
@@ -18,6 +18,7 @@ Deliver: TypeAlias = Callable[[tuple[int, bytes] | None], None]
 """Hands a reader an event's id and JSON, or None when there will be no more. It must not wait."""
 
 _TIDY_SECONDS = 5.0
+_TAKEOVER_SECONDS = 300.0  # in which some replica will go on with a feed, if Kafka is still in use
 
 
 class Audience:
@@ -52,6 +53,8 @@ class Stored(NamedTuple):
     revision: int
     """The id that the feed's next change has to exceed."""
     state: bytes | None
+    answered: str | None
+    """The digest of the last message whose answer is known to have been sent."""
 
 
 class Recorder:
@@ -93,13 +96,23 @@ class Recorder:
                 self._unsaved, self._unsaved_bytes = deque(), 0
                 self.problems.clear(Cause.WRITES_FAILING)
 
-    def load(self, feed: str, later: Sequence[FeedChange] = ()) -> Stored:
+    def load(self, feed: str) -> Stored:
+        """Return what is stored of a feed for a writer over HTTP, unless Kafka has it on air."""
+        for latest in self.archive.programmes(feed, 1):
+            recent = clock.now() < latest.summary.heard + _TAKEOVER_SECONDS
+            if latest.summary.partition is not None and latest.summary.waiting and recent:
+                problem = f"the feed {feed!r:.200} is being written over Kafka: send this there"
+                raise RejectedError(Reason.MALFORMED, problem)
+        return self.stored(feed)
+
+    def stored(self, feed: str, later: Sequence[FeedChange] = ()) -> Stored:
         """Return what is stored of a feed, as it will be once some `later` changes are saved."""
         with self._lock:
             waiting = (each for each in (*self._unsaved, *later) if isinstance(each, FeedChange))
             own = [each.patch for each in waiting if each.feed == feed]
             revision = max([self.archive.revision(feed), *(patch.id for patch in own)])
-            return Stored(revision, changes.latest_state([*self.archive.patches(feed), *own]))
+            state = changes.latest_state([*self.archive.patches(feed), *own])
+            return Stored(revision, state, self.archive.answered(feed))
 
     def is_current(self, feed: str, programme: int, revision: int) -> bool:
         return self.archive.is_current(feed, programme, revision)

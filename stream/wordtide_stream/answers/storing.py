@@ -56,13 +56,15 @@ def load(feed: OpenFeed, keeper: Keeper, models: Shelf, now: float) -> None:
     """Have a new feed go on from what is stored under its name. Its next change stands alone."""
     outlet = feed.outlet
     assert outlet
-    revision, state = keeper.load(outlet.name)
+    revision, state, answered = keeper.load(outlet.name)
     if state:
         try:
             whole = changes.unpack(state)
             aired = msgspec.convert(whole["aired"], Aired)
             feed.restore(whole, models)
             outlet.aired = aired
+            if aired.partition is None and aired.asked != answered:
+                outlet.unanswered = aired.asked
             feed.lag = now + _GRACE_SECONDS - feed.session.changed
         except (KeyError, TypeError, ValueError) as error:  # or the feed could never be used again
             _logger.error("the feed %r begins anew, as its state is faulty: %r", outlet.name, error)

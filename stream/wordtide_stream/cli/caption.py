@@ -34,7 +34,9 @@ def _choice(flag: str, *choices: str, help: str) -> Callable[[_Command], _Comman
 @click.option("--numbers", is_flag=True, help="Write figures in digits, and join acronyms.")
 @_choice("--fillers", "keep", "drop", help="What to do with hesitations and stammered repeats.")
 @_choice("--profanity", "keep", "mask", help="What to do with swear words.")
-@click.option("--mask", metavar="WORD,...", help="Mask these words too. A final * is any ending.")
+@click.option(
+    "--mask", metavar="WORD,...", multiple=True, help="Mask these. A final * is any ending."
+)
 @click.option(
     "--delay",
     default=4,
@@ -53,7 +55,9 @@ def _choice(flag: str, *choices: str, help: str) -> Callable[[_Command], _Comman
 @click.option("--gap", default=0.0, show_default=True, help="The least seconds between two cues.")
 @_choice("--speakers", "dash", "chevrons", "none", help="The sign for a change of speaker.")
 @options.read_state_option
-def command(file: BufferedReader, to: str, state: Path, **given: Any) -> None:
+def command(
+    file: BufferedReader, to: str, mask: tuple[str, ...], state: Path, **given: Any
+) -> None:
     """Turn a speech recogniser's messages, in FILE or live on a pipe, into punctuated captions.
 
     It reads the JSON of the usual streaming and batch recognisers, Kaldi's CTM, and
@@ -76,7 +80,7 @@ def command(file: BufferedReader, to: str, state: Path, **given: Any) -> None:
 
     lang, glossary = given["lang"], given["glossary"]
     try:
-        settings = applied(FeedOptions(**given), Settings())
+        settings = applied(FeedOptions(mask=",".join(mask), **given), Settings())
     except ValueError as error:
         raise click.UsageError(f"--{error}") from error
     models = StateShelf(state, marks=True, names=settings.names)

@@ -24,6 +24,8 @@ class Envelope(NamedTuple):
     offset: int | None = None
     sent: float | None = None
     """When the recogniser sent it, in seconds since 1970, if it may have waited on the way."""
+    repeated: bool = False
+    """Whether the options are a connection's, which an earlier message has set already."""
 
 
 class FeedOptions(Struct):

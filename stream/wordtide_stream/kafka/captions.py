@@ -14,6 +14,7 @@ from wordtide_stream.answers import caption
 from wordtide_stream.answers.answerer import Answerer
 from wordtide_stream.answers.endpoints import CAPTION
 from wordtide_stream.answers.feeds import TICK_SECONDS, Feeds
+from wordtide_stream.answers.options import OPTIONS, gathered
 from wordtide_stream.answers.recorder import Stored
 from wordtide_stream.core import clock
 from wordtide_stream.core.feed_messages import Envelope, FeedResult
@@ -105,7 +106,7 @@ class _Share:
         self._changes.append(change)
 
     def load(self, feed: str) -> Stored:
-        return self._recorder.load(feed, self._changes)
+        return self._recorder.stored(feed, self._changes)
 
     def is_current(self, feed: str, programme: int, revision: int) -> bool:
         return self._recorder.is_current(feed, programme, revision)
@@ -115,18 +116,20 @@ class _Share:
 
     def answer(self, batch: list[ConsumerRecord]) -> None:
         for message in batch:
-            feed, id = "", None
+            envelope, id = Envelope("", {}), None
             try:
                 with contained():
                     envelope = self._envelope(message)
-                    feed = envelope.feed
                     request = caption.read(message.value or b"", envelope)
                     id = request.id
                     result = CAPTION.respond(self._answerer, request)
                 self._queue(CAPTION.results, result, message.key)
             except RejectedError as error:
                 self._refused.append((message, error))
-                self._tell(caption.unanswered(self._answerer, feed, error, id), message.key)
+                with suppress(RejectedError), contained():
+                    caption.keep_options(self._answerer, envelope)
+                result = caption.unanswered(self._answerer, envelope.feed, error, id)
+                self._tell(result, message.key)
 
     def sweep(self) -> None:
         self._feeds.sweep(clock.now())
@@ -172,7 +175,10 @@ class _Share:
         except UnicodeDecodeError:
             raise RejectedError(Reason.MALFORMED, "the key, a feed's name, is not UTF-8") from None
         # Other programs add headers too, which may hold any bytes. Ours are single plain words.
-        ours = (each for each in message.headers if _OPTION.fullmatch(each[0]))
-        options = {name: (value or b"").decode(errors="backslashreplace") for name, value in ours}
+        options = gathered(
+            (name, (value or b"").decode(errors="backslashreplace"))
+            for name, value in message.headers
+            if _OPTION.fullmatch(name) or name.lower() in OPTIONS
+        )
         sent = message.timestamp / 1000 if message.timestamp > 0 else None
         return Envelope(feed, options, self._woken.append, message.partition, message.offset, sent)

@@ -36,6 +36,7 @@ CREATE TABLE IF NOT EXISTS events (
     feed TEXT, id INTEGER, event BLOB, start REAL, until REAL, late REAL, UNIQUE (feed, id)
 );
 CREATE INDEX IF NOT EXISTS cued ON events (feed, until, start, id) WHERE until IS NOT NULL;
+CREATE TABLE IF NOT EXISTS answers (feed TEXT PRIMARY KEY, digest TEXT) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS journals (identity TEXT PRIMARY KEY, position INTEGER);
 PRAGMA user_version = {changes.VERSION};
 """
@@ -57,6 +58,8 @@ class Programme(Struct):
     """How far its `horizon` had got at the latest change."""
     began: float | None = None
     """When the feed's time was zero, as it seemed at the first cue."""
+    paced: float | None = None
+    """When the first cue was given out, less its start. A recording may come faster than that."""
     cued: float = 0.0
     """When the last cue ends."""
 
@@ -150,6 +153,13 @@ class FeedArchive:
         cues = ((cue, late) for event, late in rows for cue in _said(event).cues)
         return [cue for cue, late in cues if cue.start < end and max(cue.end, late) > start]
 
+    def answered(self, feed: str) -> str | None:
+        rows = self._db.run("SELECT digest FROM answers WHERE feed = ?", feed)
+        return rows[0][0] if rows else None
+
+    def note_answer(self, feed: str, digest: str) -> None:
+        self._db.run("REPLACE INTO answers VALUES (?, ?)", feed, digest)
+
     def position(self, journal: str) -> int:
         """Return how much of a journal on Kafka is stored."""
         rows = self._db.run("SELECT position FROM journals WHERE identity = ?", journal)
@@ -169,6 +179,7 @@ class FeedArchive:
                 self._purge("patches", feed, id, revision)
                 gone = "DELETE FROM programmes WHERE feed = ? AND id = ? AND revision = ?"
                 self._db.run(gone, feed, id, revision)
+        self._db.run("DELETE FROM answers WHERE feed NOT IN (SELECT feed FROM programmes)")
         self._purge_deleted()
 
     def checkpoint(self) -> None:
@@ -192,6 +203,7 @@ class FeedArchive:
             span: tuple[float | None, ...] = None, None, None
             if cues := _said(event).cues:
                 kept.began, kept.cued = kept.began or change.summary.origin, cues[-1].end
+                kept.paced = kept.paced or id / 1000 - cues[0].start
                 late = _segment_end(late) if late >= SEGMENT_SECONDS else 0
                 span = cues[0].start, max(kept.cued, late), late
                 reach = kept.cued if change.summary.waiting else _segment_end(kept.cued)

@@ -9,6 +9,7 @@ from typing import Any
 
 import anyio
 import msgspec
+from starlette.background import BackgroundTask
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
@@ -18,6 +19,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from wordtide_stream.answers import caption
 from wordtide_stream.answers.answerer import Answerer
 from wordtide_stream.answers.endpoints import CAPTION
+from wordtide_stream.answers.options import gathered
 from wordtide_stream.core import clock, languages, limits
 from wordtide_stream.core.feed_messages import Envelope, FeedResult
 from wordtide_stream.core.rejection import Reason, RejectedError
@@ -66,9 +68,11 @@ class FeedRoutes:
         return await anyio.to_thread.run_sync(work, *arguments, limiter=self._threads)
 
     async def _post(self, request: Request) -> Response:
-        read = partial(caption.read, envelope=_envelope(request))
-        body = await body_of(request)
-        return json_response(await self._run(ask, CAPTION, self._answerer, read, body))
+        envelope, body = _envelope(request), await body_of(request)
+        read = partial(caption.read, envelope=envelope)
+        response = json_response(await self._run(ask, CAPTION, self._answerer, read, body))
+        response.background = BackgroundTask(caption.delivered, self._answerer, envelope.feed, body)
+        return response
 
     def _reply(self, envelope: Envelope, body: bytes) -> FeedResult:
         """Answer a WebSocket's message, even if it is refused."""
@@ -94,14 +98,18 @@ class FeedRoutes:
             with suppress(RuntimeError):  # the server has stopped
                 loop.call_soon_threadsafe(owed.set)
 
-        async def send(work: Callable[..., Any], *arguments: object) -> None:
+        async def send(work: Callable[..., Any], *arguments: object) -> bool:
+            """Send any result of some work, and say whether it was an answer and was sent."""
             async with turn:
-                if result := await self._run(work, *arguments):
-                    try:
-                        await socket.send_text(msgspec.json.encode(result).decode())
-                    except (WebSocketDisconnect, RuntimeError):  # `receive` will report it
-                        if not result.error:
-                            await self._run(caption.take_back, self._answerer, envelope.feed)
+                if not (result := await self._run(work, *arguments)):
+                    return False
+                try:
+                    await socket.send_text(msgspec.json.encode(result).decode())
+                except (WebSocketDisconnect, RuntimeError):  # `receive` will report it
+                    if not result.error:
+                        await self._run(caption.take_back, self._answerer, envelope.feed)
+                    return False
+                return not result.error
 
         async def send_late() -> None:
             while await owed.wait():
@@ -120,7 +128,9 @@ class FeedRoutes:
                 tasks.start_soon(send_late)
                 while (frame := await socket.receive())["type"] == "websocket.receive":
                     body = frame.get("bytes") or (frame.get("text") or "").encode()
-                    await send(self._reply, envelope, body)
+                    if await send(self._reply, envelope, body):
+                        envelope = envelope._replace(repeated=True)
+                        await self._run(caption.delivered, self._answerer, envelope.feed, body)
                 tasks.cancel_scope.cancel()
 
     async def _events(self, request: Request) -> Callable[[Scope, Receive, Send], Awaitable[None]]:
@@ -146,5 +156,6 @@ def _last_event_id(request: Request) -> int | None:
 
 
 def _envelope(connection: HTTPConnection) -> Envelope:
-    options = {name: value for name, value in connection.query_params.items() if name != "token"}
+    options = gathered(connection.query_params.multi_items())
+    options.pop("token", None)
     return Envelope(connection.path_params["feed"], options)

@@ -7,21 +7,34 @@ from datetime import UTC, datetime
 from urllib.parse import urlencode
 
 from wordtide.captions import Cue, to_webvtt
+from wordtide_stream.core import limits
 from wordtide_stream.store.archive import SEGMENT_SECONDS, Programme
 
 MEDIA_TYPE = "application/vnd.apple.mpegurl"
 
-_LIVE_SECONDS, _ENDED_SECONDS = 600, 86_400  # the most that a playlist reaches back
+WINDOW_SECONDS = 20
+"""How far a live playlist reaches back, by default.
+
+If the video has no dates, hls.js takes the two playlists to begin together, so they must be alike.
+"""
 
 
-def playlist(programme: Programme | None, now: float, query: Mapping[str, object]) -> str:
+def playlist(
+    programme: Programme | None,
+    now: float,
+    query: Mapping[str, object],
+    window: int = WINDOW_SECONDS,
+) -> str:
     """Return the segments that are complete by now. `query` goes into the address of each."""
     lines = ["#EXTM3U", "#EXT-X-VERSION:3", f"#EXT-X-TARGETDURATION:{SEGMENT_SECONDS}"]
     if programme:
         over = programme.is_over(now)
         stop = math.ceil(programme.cued / SEGMENT_SECONDS)
         stop = stop if over else int(programme.horizon(now) / SEGMENT_SECONDS)
-        first = max(stop - (_ENDED_SECONDS if over else _LIVE_SECONDS) // SEGMENT_SECONDS, 0)
+        # A recording that was sent at once stays in the playlist until it has had time to play.
+        played = min(stop, (now - (programme.paced or 0)) // SEGMENT_SECONDS)
+        first = 0 if over else int(played) - window // SEGMENT_SECONDS
+        first = max(first, stop - limits.PROGRAMME_SECONDS // SEGMENT_SECONDS, 0)
         lines.append(f"#EXT-X-MEDIA-SEQUENCE:{first}")
         if programme.began and first < stop:
             with suppress(OverflowError, ValueError):  # a recogniser's times may be absurd

@@ -26,6 +26,7 @@ class ProgrammeQuery(Struct):
 
 class PlaylistQuery(ProgrammeQuery):
     mpegts: Annotated[int, Meta(ge=0, lt=2**33)] = 0
+    window: Annotated[int, Meta(ge=6, le=limits.PROGRAMME_SECONDS)] = hls.WINDOW_SECONDS
 
 
 class ProgrammeRoutes:
@@ -77,11 +78,12 @@ class ProgrammeRoutes:
         return text_response(writer.add(cues) + writer.close(), writer.media_type)
 
     def _playlist(self, request: Request) -> Response:
-        query_of(request, PlaylistQuery)
+        window = query_of(request, PlaylistQuery).window
         programme = next(iter(self._asked(request, may_be_early=True)), None)
         given = request.query_params
         passed_on = {name: given[name] for name in ("mpegts", "token") if name in given}
-        return text_response(hls.playlist(programme, clock.now(), passed_on), hls.MEDIA_TYPE)
+        playlist = hls.playlist(programme, clock.now(), passed_on, window)
+        return text_response(playlist, hls.MEDIA_TYPE)
 
     def _segment(self, request: Request) -> Response:
         number = min(request.path_params["number"], 2**53)

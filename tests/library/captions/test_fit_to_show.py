@@ -199,7 +199,8 @@ def test_a_mask_that_comes_in_mid_feed_covers_the_words_that_wait():
 
 def test_a_live_feed_gives_its_cues_sooner_and_the_same_text():
     said = "we all walked down to the old harbour to look for a boat that could take us over"
-    late, soon = word_by_word(said), word_by_word(said, live=True)
+    late, soon = word_by_word(said, live=False), word_by_word(said, live=True)
+    assert word_by_word(said) == soon  # since its partials are shown
     assert not any(update.cues for update in late[:11])
     assert any(update.cues for update in soon[:11])
     lines = [line for update in soon for cue in update.cues for line in cue.lines]

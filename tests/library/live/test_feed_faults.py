@@ -63,6 +63,61 @@ def test_a_partial_whose_first_word_is_its_latest_shows_each_word_once(restorer)
     assert by_speaker(caption(restorer, *partials)) == {"B": "okay", "A": text}
 
 
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        ("good evening", ["good…", "good news…", "good news for drivers"], "good news for drivers"),
+        (
+            "the minister said that he would",
+            ["the…", "the police…", "the police left"],
+            "the police left",
+        ),
+        (
+            "the minister said that he would",
+            ["the police have closed the bridge"],
+            "the police have closed the bridge",
+        ),
+        ("yes", ["no thanks"], "no thanks"),
+        ("good evening", ["good evening…", "good evening all…", "good evening all"], "all"),
+        ("the minister said that he would", ["a minister said that he will go"], "go"),
+        (
+            "the minister said that he would",
+            ["the minister said that he…", "the minister said that he would"],
+            "",
+        ),
+        ("core vex", ["cortex"], ""),
+    ],
+)
+def test_after_a_silence_a_partial_without_a_final_takes_no_words_from_the_next(
+    restorer, before, after, expected
+):
+    update = caption(restorer, said(f"{before}…"), {"close": True}, *map(said, after))
+    assert bare(update.committed) == f"{before} {expected}".strip()
+
+
+def test_a_sentence_that_is_closed_with_no_further_word_is_followed_by_a_capital(restorer):
+    taken_back = said("the minister said that he would…"), said(""), {"close": True}
+    update = caption(restorer, *taken_back, said("police have closed the bridge"))
+    assert update.committed.startswith("The minister. Police have")
+
+
+OPENAI = "conversation.item.input_audio_transcription"
+GOOGLE = {"alternatives": [{"transcript": "thank you"}], "isFinal": True}
+
+
+@pytest.mark.parametrize(
+    "numbered",
+    [
+        lambda n: {"results": [GOOGLE | {"resultEndTime": f"{3 * n}.2s"}]},
+        lambda n: {"type": f"{OPENAI}.completed", "event_id": f"e{n}", "transcript": "thank you"},
+        lambda n: {"type": f"{OPENAI}.delta", "event_id": f"e{n}", "delta": " thank you"},
+    ],
+)
+def test_a_message_with_only_an_end_or_an_event_id_can_be_sent_again(restorer, numbered):
+    update = caption(restorer, *map(numbered, [1, 1, 2]))
+    assert bare(update.committed) == "thank you thank you"
+
+
 def test_confidence_survives_mended_times_a_new_clock_and_a_revision():
     backlog = Session().backlog
     backlog.hear(Result([Word("we", 100, 101, None, 0.1)]), 0)

@@ -10,6 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from caption_readers import by_ttconv
+from feeding import letters
 from harness import WORDTIDE, environment
 from wordtide.captions import FORMATS, Settings
 from wordtide_stream.cli import captioning, main
@@ -101,6 +102,15 @@ def test_ttml_names_the_language_that_was_guessed(caption):
 @pytest.mark.parametrize("to", FORMATS)
 def test_an_empty_file_gives_a_well_formed_one(caption, to):
     assert caption("", "--to", to).stdout == FORMATS[to]().close()
+
+
+def test_the_flags_make_a_caption_fit_to_show(caption):
+    said = json.dumps({"text": "um damn it alpha met beta and gamma"})
+    flags = "--fillers", "drop", "--profanity", "MASK", "--mask", "\ufeffAlpha\r\n\r\nbet*\r\n"
+    shown = caption(said, "--lang", "en", *flags, "--mask", "gamma").stdout
+    assert letters(shown) == ["****", "it", "*****", "met", "****", "and", "*****"]
+    assert letters(caption(said, "--lang", "en").stdout) == letters(json.loads(said)["text"])
+    assert "--gap must be 0 to 1" in caption(said, "--gap", "2", status=2).stderr
 
 
 @pytest.fixture

@@ -112,6 +112,26 @@ def test_a_silence_sends_the_last_words_unasked(server):
     assert (closed["committed"], closed["cues"][0]["lines"]) == ("Thank you.", ["Thank you."])
 
 
+def test_a_websockets_options_do_not_undo_an_operators_change(server):
+    with websocket(server, "changed?lang=en&mask=alpha&Mask=gamma&profanity=keep") as feed:
+        said = {"text": "alpha beta gamma damn", "close": True}
+        assert letters(ask(feed, said)["committed"]) == ["*****", "beta", "*****", "damn"]
+        post(server, "changed?mask=beta&profanity=mask", b"")
+        assert letters(ask(feed, said)["committed"]) == ["alpha", "****", "gamma", "****"]
+
+
+def test_fillers_speakers_and_gaps_are_options_of_a_feed(server):
+    heard = [
+        {"text": "um thank you", "start": 0, "end": 1, "speaker": "A"},
+        {"text": "good night", "start": 1, "end": 2, "speaker": "B", "close": True},
+    ]
+    first, second = post(server, "fit?lang=en&fillers=drop&speakers=chevrons&gap=0.2", heard)[
+        "cues"
+    ]
+    assert (letters(first["lines"][0]), second["lines"]) == (["thank", "you"], [">> Good night."])
+    assert second["start"] - first["end"] == pytest.approx(0.2)
+
+
 def test_a_poster_gets_what_a_silence_committed_with_its_next_result(server):
     with events(server, "owed") as stream:
         post(server, "owed?lang=en&silence=0.1", {"text": "thank you"})
@@ -139,7 +159,11 @@ def test_each_feed_has_its_own_glossary_numbers_and_language(server):
         ("bad", {"utterance": "hi"}, 400, "'utterance'"),
         ("bad", b'{"text": "cut', 400, "truncated"),
         ("bad", b"\xff", 400, "UTF-8"),
-        ("bad?numbers=maybe", {"text": "hi"}, 400, "numbers"),
+        ("bad?numbers=maybe", {"text": "hi"}, 400, "numbers must be true or false, not 'maybe'"),
+        ("bad?profanity=true", {"text": "hi"}, 400, "profanity must be keep or mask"),
+        ("bad?gap=.5", {"text": "hi"}, 400, "gap must be a number such as 0.5"),
+        ("bad?mask=*", {"text": "hi"}, 400, "mask needs a letter"),
+        ("bad", {"text": "hi", "lang": 5}, 400, "lang must be a text"),
         ("bad?delay=0", {"text": "hi"}, 400, "delay must be 1 to 32"),
         ("bad?lang=sv", {"text": "hi"}, 422, "'sv'"),
         ("bad", {"text": "a " * 100_001}, 413, "200,000"),

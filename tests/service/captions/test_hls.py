@@ -69,7 +69,9 @@ def test_a_player_on_another_origin_shows_each_cue_at_its_time_as_the_playlist_g
     flags = "--token", "secret", "--read-token", "watch", "--allow-origin", site
     with Server(tmp_path / "state", *flags) as server, chromium() as page:
         address = f"{server.wait_until_ready().url}/v1/feeds/news/captions.m3u8"
-        (tmp_path / "main.m3u8").write_text(MAIN.format(f"{address}?token=watch&mpegts=900000"))
+        (tmp_path / "main.m3u8").write_text(
+            MAIN.format(f"{address}?token=watch&mpegts=900000&window=600")
+        )
         speak("good evening and welcome to the news", start=1)
         page.visit(site)
         eventually(lambda: cues("shown.values()"), "the first cue to show", seconds=60)

@@ -1,8 +1,11 @@
 """A caption feed goes on from what is stored, and its programmes are kept for a time."""
 
 import json
+import lzma
+import re
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 from types import SimpleNamespace
 
 import msgspec
@@ -13,13 +16,14 @@ from wordtide import StateError
 from wordtide_stream.answers import caption
 from wordtide_stream.core import clock, limits
 from wordtide_stream.core.feed_messages import Envelope
-from wordtide_stream.core.rejection import UnavailableError
+from wordtide_stream.core.rejection import RejectedError, UnavailableError
 from wordtide_stream.learning.models import Models
 from wordtide_stream.store import changes
 from wordtide_stream.store.archive import FeedArchive
 from wordtide_stream.web import hls
 
 HOUR, DAY = 3_600, 86_400
+STORED = Path(__file__).parents[2] / "fixtures" / "release-3" / "feeds.sqlite.xz"
 
 
 @pytest.fixture(scope="module")
@@ -40,9 +44,12 @@ def archive(tmp_path, time):
         yield archive
 
 
-def send(answerer, message, feed="news", **options):
-    request = caption.read(json.dumps(message).encode(), Envelope(feed, options))
-    return caption.answer(answerer, request)
+def send(answerer, message, feed="news", answered=True, **options):
+    body = json.dumps(message).encode()
+    result = caption.answer(answerer, caption.read(body, Envelope(feed, options)))
+    if answered:
+        caption.delivered(answerer, feed, body)
+    return result
 
 
 def say(answerer, text, feed="news", **options):
@@ -128,6 +135,41 @@ def test_what_the_writer_is_owed_outlasts_a_restart(models, archive):
     caption.take_back(answerer, "news")
     owed = [send(answerer_of(models, archive), {"type": "KeepAlive"}).committed for _ in range(2)]
     assert (owed, transcripts(archive)) == (["Thank you.", ""], ["Thank you."])
+
+
+@pytest.mark.parametrize(("answered", "times"), [(False, 1), (True, 2)])
+def test_a_message_whose_answer_a_kill_cut_off_gets_it_when_it_is_sent_again(
+    models, archive, answered, times
+):
+    say(answerer_of(models, archive), "thank you", answered=answered)
+    assert say(answerer_of(models, archive), "thank you").committed.strip() == "Thank you."
+    assert letters(transcripts(archive)[0]) == ["thank", "you"] * times
+
+
+def test_a_feed_that_is_deleted_on_air_is_still_masked(models, archive):
+    answerer = answerer_of(models, archive)
+    say(answerer, "good evening", profanity="mask", mask="zorba")
+    answerer.recorder.delete("news", [archive.programmes()[0].id])
+    send(answerer, {"text": "damn zorba", "close": True})
+    assert [letters(each) for each in transcripts(archive)] == [["****", "*****"]]
+
+
+def test_a_feed_that_is_on_air_over_kafka_takes_no_message_over_http(models, archive, time):
+    over_kafka = caption.read(b'{"partial": "thank you"}', Envelope("news", {}, None, 0, 0))
+    caption.answer(answerer_of(models, archive, "en"), over_kafka)
+    answerer = answerer_of(models, archive)
+    with pytest.raises(RejectedError, match="over Kafka"):
+        say(answerer, "thank you")
+    time.now += 600
+    answerer.feeds.sweep(time.now)
+    assert transcripts(archive) == [""]
+    assert say(answerer, "thank you").committed == "Thank you."
+
+
+def test_the_sound_options_of_a_refused_message_can_be_kept(models, archive):
+    answerer = answerer_of(models, archive)
+    caption.keep_options(answerer, Envelope("news", {"width": "2", "profanity": "mask"}))
+    assert letters(say(answerer, "damn").committed) == ["****"]
 
 
 @pytest.mark.parametrize("restart", [False, True])
@@ -228,11 +270,34 @@ def test_a_feed_that_left_the_memory_goes_on(models, archive, monkeypatch):
     assert letters(say(answerer, "damn it").committed) == ["****", "****", "it"]
 
 
+def test_a_recording_that_is_sent_at_once_leaves_the_playlist_as_it_plays(models, archive, time):
+    send(answerer_of(models, archive, "en"), [*spoken(f"{BULLETIN} " * 3), {"close": True}])
+    (programme,) = archive.programmes()
+    playlists = [hls.playlist(programme, time.now + later, {"token": "a&b"}) for later in (0, 30)]
+    assert [re.search(r"SEQUENCE:(\d+)", each)[1] for each in playlists] == ["0", "5"]
+    assert f"segments/{int(programme.cued // 2)}.vtt?token=a%26b&programme=" in playlists[0]
+
+
 def test_a_faulty_state_does_not_block_its_feed(models, archive, caplog):
     patch, _ = changes.WholeState(0, b"").patch_to(1, b'{"aired": 5}')
     archive.write([changes.FeedChange("news", 1, patch, changes.FeedSummary(1), changes.VERSION)])
     assert say(answerer_of(models, archive), "thank you").committed == "Thank you."
     assert "'news' begins anew" in caplog.text
+
+
+def test_the_feeds_that_version_1_stored_go_on(models, tmp_path, time):
+    """That file was left in mid-sentence, by the first 22 of these messages."""
+    (file := tmp_path / "feeds.sqlite").write_bytes(lzma.decompress(STORED.read_bytes()))
+    with closing(FeedArchive(file)) as archive:
+        for message in [*spoken(f"{BULLETIN} damn")[22:], {"close": True}]:
+            send(answerer_of(models, archive), message)
+        (programme,) = archive.programmes()
+        lines = [line for cue in archive.track(programme) for line in cue.lines]
+        assert letters(archive.transcript(programme)) == letters(f"{BULLETIN} ****")
+    assert (letters(" ".join(lines)), max(map(len, lines)) <= 24) == (
+        letters(f"{BULLETIN} ****"),
+        True,
+    )
 
 
 def test_the_feeds_of_a_later_release_are_left_alone(tmp_path):
@@ -253,7 +318,7 @@ def test_a_player_that_reads_each_segment_once_gets_every_cue(models, archive, t
         time.now += seconds
         answerer.feeds.sweep(time.now)
         (programme,) = archive.programmes("news")
-        listed = hls.playlist(programme, time.now, {}).count("#EXTINF")
+        listed = hls.playlist(programme, time.now, {}, HOUR).count("#EXTINF")
         assert listed >= read
         for number in range(read, listed):
             shown.update(dict.fromkeys(archive.segment(programme, number)))
@@ -274,7 +339,7 @@ def test_a_player_that_reads_each_segment_once_gets_every_cue(models, archive, t
     assert ("ENDLIST" in live, "segments/0.vtt" in live, live.count("#EXTINF")) == (
         False,
         False,
-        300,
+        10,
     )
     ended = hls.playlist(programme, time.now + HOUR, {})
     assert (ended.endswith("#EXT-X-ENDLIST\n"), "segments/0.vtt" in ended) == (True, True)

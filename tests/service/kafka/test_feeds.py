@@ -92,17 +92,17 @@ def test_any_replica_serves_a_feed_closes_it_and_deletes_it(topics, tmp_path):
     with Server(tmp_path / "first", *flags) as first:
         first.wait_until_ready()
         topics.send("caption.journal", b"not an entry", b"\xff")
-        heard = {"partial": "thank you", "lang": "en"}
-        topics.send("caption.requests", heard, key=b"studio", headers=[("silence", b"2")])
-        topics.read("caption.results", 1)
+        topics.send("caption.requests", b"{cut", key=b"studio", headers=[("Mask", b"you")])
+        topics.send("caption.requests", {"partial": "thank you", "lang": "en"}, key=b"studio")
+        topics.read("caption.results", 2)
         first.stop()
     run("learn", "--blank", "--state", tmp_path / "second", tmp_path / "pages.jsonl")
     with Server(tmp_path / "second", *flags) as second:
-        assert letters(topics.values("caption.results", 2)[1]["committed"]) == ["thank", "you"]
+        assert letters(topics.values("caption.results", 3)[2]["committed"]) == ["thank", "***"]
         with Server(tmp_path / "first", *flags) as first:
             for server in first, second:
-                eventually(lambda server=server: letters(transcript(server)[1]) == ["thank", "you"])
+                eventually(lambda server=server: letters(transcript(server)[1]) == ["thank", "***"])
             with asking(first, "DELETE", "/v1/feeds/studio") as response:
                 assert (response.status, transcript(first)[0]) == (200, 404)
             eventually(lambda: transcript(second)[0] == 404, "the deletion to spread")
-    assert len(topics.read("caption.results", 2)) == 2
+    assert len(topics.read("caption.results", 3)) == 3
