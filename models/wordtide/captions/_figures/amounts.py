@@ -42,8 +42,14 @@ def quantity(said: Numbers, at: int) -> Found | None:
     """Write an amount, with any other that is joined to it or stands beside it."""
     if not (first := amount(said, at)):
         return None
-    if first.doubtful:
-        return Found(said.end_of_run(first.stop))
+    if first.doubtful:  # so is any number that its last words may begin: "two hundred | and ten"
+        stop = said.end_of_run(first.stop)
+        longer = (each.stop for n in range(at, stop) for each in readings(said, n))
+        return Found(max([stop, *longer]))
+    if first.bare and first.value < 100 and said.has(first.stop, "with_cents"):
+        rest = amount(said, first.stop + 1)
+        if rest and not rest.bare:  # "dos con cinco por ciento" may be 2,5 %
+            return Found(rest.stop)
     alone = Found(first.stop, "" if first.weak else first.text)
     if first.bare and said.runs_on(first.stop) and said.is_number(at):
         return _side_by_side(said, first) or alone
@@ -69,9 +75,10 @@ def _after_point(said: Numbers, at: int) -> Amount | None:
     if not said.digit(at + 1) or said.multiplier(at + 2) == 100:
         return None
     found = _measured(said, _with_fraction(said, Amount(at, at, Decimal(0), "0")))
-    noun = said.has(at - 1, "determiners") and not said.has(at - 1, "only_first")
-    sure = said.has(at, "first_points") and not noun and (found.scale or "%" in found.form)
-    return found._replace(doubtful=not sure)
+    noun = said.follows(at, "determiners", 1 if said.is_free(at - 1) else 2)
+    noun &= not said.has(at - 1, "only_first")  # "a point five percent rise"
+    scaled = "%" in found.form or max(map(said.multiplier, range(at, found.stop))) >= MILLION
+    return found._replace(doubtful=noun or not (scaled and said.has(at, "first_points")))
 
 
 def _may_be_several(said: Numbers, found: Amount) -> bool:
@@ -107,11 +114,22 @@ def _whole(said: Numbers, number: Number) -> Amount:
     if stop == start + 1 and not said.is_measure(stop):
         noun = said.has(start, "nouns") and said.follows(start, "determiners", 2)
         weak |= noun or said.has(start, "doubtful")
-    cued = said.has(start - 1, "in_year", "months") and not said.is_counted(stop)
-    year = (2000 < value < 2100 and not said.is_measure(stop)) or (cued and 1000 < value <= 2000)
-    hundreds = value < 10_000 and 1000 not in map(said.multiplier, range(start, stop))
-    digits = lang.digits(value, grouped=not (year or hundreds))
+    digits = str(value) if _may_be_year(said, number) else lang.digits(value)
     return Amount(start, stop, Decimal(value), digits, weak=weak, doubtful=doubtful)
+
+
+def _may_be_year(said: Numbers, number: Number) -> bool:
+    """Return True for a year, or a label such as "sixteen hundred", which takes no separator."""
+    start, stop, value = number[:3]
+    cued = said.has(start - 1, "in_year", "months")
+    if value < 10_000 and 1000 not in map(said.multiplier, range(start, stop)):
+        counts = said.is_measure(stop) or (said.is_counted(stop) and not cued)
+        return not counts or said[stop] == "hours"
+    if not 1000 < value <= 2000:
+        return value in _YEARS and not said.is_measure(stop)
+    earlier = [part.value for n in (start - 4, start - 3) for part in said.numeral(n).parts]
+    spanned = 19 in earlier or said.cardinal(said.past(stop, "and", "to"), 2001, 2099)
+    return bool(cued or spanned) and not said.is_counted(stop)
 
 
 def _with_fraction(said: Numbers, whole: Amount) -> Amount:
@@ -126,10 +144,11 @@ def _with_fraction(said: Numbers, whole: Amount) -> Amount:
         places = "5" if stop > at and _is_scaled(said, stop) else ""
     if places:
         # "at one point five people left"
-        idiom = said.match(start - 1, "idioms") and not said.follows(start, "untimely")
+        idiom = said.match(start - 1, "idioms") and not said.follows(start, "valued", 3)
         noun = said.has(at - 1, "articles") and point != said.lang.style.decimal
         more = said.is_point(stop) or said.multiplier(stop) == 100 or point in whole.digits
-        doubtful = bool(whole.doubtful or idiom or noun or more or whole.value > MILLION)
+        apart = whole.value > MILLION or whole.value in _YEARS
+        doubtful = bool(whole.doubtful or idiom or noun or more or apart)
         value = Decimal(f"{whole.value}.{places}")
         whole = Amount(start, stop, value, whole.digits + point + places, doubtful=doubtful)
     stop = whole.stop
@@ -169,8 +188,7 @@ def _measured(said: Numbers, plain: Amount) -> Amount:
     own = bool(_OWN.fullmatch(said[start]))
     if own and (plain.digits.strip("$€£%") != plain.digits or plain.value in _YEARS):
         return plain  # it has its sign, or may be a year, as in "2019 dollars"
-    percent = said.match(stop, "percent")
-    if percent and not said.multiplier(percent.stop) and not said.has(stop - 1, "only_first"):
+    if percent := _percent(said, stop):
         return plain.in_form(percent.text, percent.stop)
     if money := _money(said, plain):
         return money
@@ -185,11 +203,21 @@ def _measured(said: Numbers, plain: Amount) -> Amount:
     if unit := said.match(stop, "units") or hours:
         return plain.in_form(f"# {unit.text}", unit.stop)
     unit = said.match(stop, "adjectives")
-    if not unit or plain.weak or plain.scale or plain.value in _YEARS:
+    if not unit or plain.weak or plain.scale or (plain.value in _YEARS and " " not in unit.text):
         return plain
     last = said.is_free(unit.stop) or said.has(unit.stop, "unhyphened")
     form = f"# {unit.text}".replace(" ", "-")
     return plain if last and " " not in unit.text else plain.in_form(form, unit.stop)
+
+
+def _percent(said: Numbers, at: int) -> Found | None:
+    """Match "pour cent", which is not "pour | cent mille" or "pour | cent personnes"."""
+    found = said.match(at, "percent")
+    if not found or said.has(at - 1, "only_first"):
+        return None
+    multiplied = said.multiplier(found.stop) and not said.has(found.stop - 1, "unmultiplied")
+    counts = said.is_number(found.stop - 1) and said.has(found.stop, "periods")
+    return None if multiplied or counts else found
 
 
 def _money(said: Numbers, plain: Amount) -> Amount | None:
@@ -244,9 +272,10 @@ def _range(said: Numbers, low: Amount) -> Found | None:
         return None
     if times > 1:
         low = low._replace(digits=said.lang.digits(int(low.value * times)))
-    rising = low.scale or 0 < low.value * times < high.value
-    if rising and high.form.endswith("#") and high.form[0] != "a":
-        low = low._replace(form=high.form)
+    alike = low.scale or low.value * times < high.value <= 10 * low.value * times
+    signed = high.form != "#" and high.form.endswith("#") and high.form[0] != "a"
+    if alike and signed:  # "$10 million to $15 million", as "$10" would be another sum
+        low = low._replace(form=high.form, scale=high.scale if low.bare else low.scale)
     return Found(high.stop, f"{low.text} {said.text(low.stop, link)} {high.text}")
 
 

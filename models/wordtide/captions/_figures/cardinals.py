@@ -128,11 +128,9 @@ class Numbers(Said):
                 costs[n] = costs[n + 1] + 3
                 continue
             least = min(costs[each.stop] for each in ways)
-            *others, best = (each for each in ways if costs[each.stop] == least)
             bare = self.multiplier(n) and lang.roles["only_first"]  # "hundred" needs its "a"
             costs[n] = least + (2 if bare else 1)
-            doubtful = bool(others) or self._may_be_two(best) or self._may_end_sooner(best)
-            self._numbers[n] = best._replace(doubtful=doubtful)
+            self._numbers[n] = self._chosen([each for each in ways if costs[each.stop] == least])
 
     def number(self, n: int) -> Number | None:
         return self._numbers.get(n)
@@ -183,6 +181,13 @@ class Numbers(Said):
         usual = number.value % 5 == 0 or number.value == 99
         return self.is_free(stop) or (usual and not self.is_counted(stop))
 
+    def _chosen(self, ways: list[Number]) -> Number:
+        """Return the longest of equally good readings, unless one opens a range that rises."""
+        rising = [each for each in ways if (top := self._top(each)) and top.value > each.value]
+        *others, best = rising or ways
+        doubtful = self._may_be_two(best) or self._may_end_sooner(best)
+        return best._replace(doubtful=doubtful or bool(others))
+
     def _overruns(self, number: Number) -> bool:
         """Return True if the last words belong to what follows: "a million and | two percent"."""
         if number.value < 1000 or not 0 < number.value % 1000 < 100:
@@ -190,26 +195,33 @@ class Numbers(Said):
         pointed = number.value > MILLION and self.is_point(number.stop)
         return pointed or bool(self.match(number.stop, "percent", "cents"))
 
+    def _top(self, number: Number) -> Number | None:
+        """Return the other end of a range that a number opens after "between"."""
+        unit = self.past(number.stop, "percent", "money", "units", "periods")
+        link = self.past(unit, "and", "to")
+        opens = link > unit and self.follows(number.start, "between", 2)
+        return self.number(link) if opens else None
+
     def _may_be_two(self, number: Number) -> bool:
         """Return True for "several hundred | thousand", "fünf | und zwanzig" and the like."""
-        start, stop = number.start, number.stop
-        if self.numeral(start).parts[0].multiplies and self.follows(start, "vague", 2):
+        start, stop, parts = number.start, number.stop, self.numeral(number.start).parts
+        if parts[0].multiplies and self.follows(start, "vague", 2):
             return True
-        whole = any(part.multiplies for part in self.numeral(start).parts)
-        if self.lang.compounds and stop > start + 1 and not (whole or self.multiplier(start + 1)):
-            return True
-        link = self.past(stop, "and", "to")
-        if not self.follows(start, "between", 2) or (link > stop and self.is_number(link)):
-            return False
-        return any(self.has(n, "and") for n in range(start, stop))
+        if self.lang.compounds and stop > start + 1:
+            times = self.multiplier(start + 1)
+            if (parts[-1].value < 100 and not times) or (times == 100 and self.has(start, "verbs")):
+                return True
+        linked = any(self.has(n, "and") for n in range(start, stop))
+        return linked and self.follows(start, "between", 2) and not self._top(number)
 
     def _may_end_sooner(self, number: Number) -> bool:
         """Return True for "two million five", and for an article after a round number."""
-        last, value = number.stop - 1, number.value
+        stop, value = number.stop, number.value
         if value > MILLION and 0 < value % MILLION < 1000:
             return True
-        article = self.has(last, "articles") and value > 1 and value % 100 == 1
-        after = last + 1
-        return article and not (
-            self.is_free(after) or self.is_counted(after) or self.is_point(after)
-        )
+        if value == 1 or not self.has(stop - 1, "articles"):
+            return False
+        if value % 100 != 1:  # "tenía treinta | y un día se fue"
+            return self.has(stop, "singulars")
+        counts = self.is_counted(stop) and not self.lang.compounds  # it would be one word
+        return not (counts or self.is_free(stop) or self.is_point(stop))

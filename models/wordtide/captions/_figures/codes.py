@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from wordtide.captions._figures.cardinals import Numbers
-from wordtide.captions._figures.dates import stands_apart
+from wordtide.captions._figures.dates import is_timely, stands_apart
 from wordtide.captions._figures.said import Found
 from wordtide.casing import Capitalizer
 
@@ -19,15 +19,16 @@ def dialled(said: Numbers, at: int) -> Found | None:
     digits, cued = "".join(groups), said.follows(at, "dialled")
     if said.has(at, "oh") and not cued and len(digits) < _PHONE:
         return None
-    paired = any(len(set(group)) > 1 and len(group) == 2 for group in groups)
+    paired = any(len(group) == 2 for group in groups)
     continued = said[at - 1] == "," and said.digit(at - 2)
     plain = (continued or len(digits) >= _PHONE) and not paired and not _is_list(digits)
     for form in said.lang.style.phones:
         fixed = form.partition("#")[0].rstrip("-")
         fits = digits.startswith(fixed) and len(digits) == len(fixed) + form.count("#")
-        if fits and (cued or plain or (digits[0] == "0" and not _is_list(digits))):
+        hotline = fixed == digits and not paired
+        if fits and (cued or plain or hotline or (digits[0] == "0" and not _is_list(digits))):
             return Found(stop, form.replace("#", "{}").format(*digits[len(fixed) :]))
-    singly = all(len(group) == 1 or len(set(group)) == 1 for group in groups) and not paired
+    singly = len(groups) == len(digits)
     sure = plain or (cued and singly and digits not in "0123456789 9876543210")
     return Found(stop, digits) if sure and not said.is_counted(stop) else None
 
@@ -44,7 +45,7 @@ def _groups(said: Numbers, at: int) -> tuple[list[str], int]:
         elif digit:
             group, n = digit, n + 1
         elif said.has(n, "double") and said.digit(n + 1):
-            group, n = 2 * said.digit(n + 1), n + 2
+            group, n = said.digit(n + 1), n + 1
         else:
             break
         groups.append(group)
@@ -59,13 +60,19 @@ def _is_list(digits: str) -> bool:
 
 
 def label_or_price(said: Numbers, at: int) -> Found | None:
-    """Write "flight two forty seven" and "nine ninety nine a month"."""
+    """Write "flight two forty seven", "two twenty Baker Street" and "nine ninety nine a month"."""
     pair = said.pair(at)
     if not pair or pair[1].ending or said.runs_on(stop := pair[1].stop):
         return None
     first, second = pair[0].value, pair[1].value
-    if said.has(at - 1, "labels") and not said.is_measure(stop):
-        return Found(stop, f"{first}{second:02}")
+    digits, counts = f"{first}{second:02}", said.is_counted(stop) or said.has(stop, "adjectives")
+    oven = said.follows(at, "baked") and 2 <= first <= 5 and second % 25 == 0
+    labelled = said.has(at - 1, "labels") and not said.is_measure(stop)
+    if labelled or (oven and (said[stop] == "degrees" or not counts)):
+        return Found(stop, digits)
+    guess = first < second <= 2 * first  # "ten, fifteen new road projects"
+    if said.has(stop + 1, "streets") and not (guess or counts or said.is_free(stop)):
+        return Found(stop, "" if is_timely(said, at) else digits)
     paid = said.match(stop, "per") or (said.follows(at, "priced", 3) and first != 19)
     if second in (95, 99) and paid and not said.has(at - 1, "in_year") and said.ends(pair[1]):
         return Found(stop, f"{first}{said.lang.style.decimal}{second}")

@@ -101,6 +101,7 @@ def year(said: Numbers, at: int) -> Found | None:
     guess = rest.value % 5 == 0 and century.value < rest.value <= 2 * century.value
     early = century.value < (13 if cued else 19)
     guess &= early or said.is_counted(stop) or said.has(at - 1, "about")
+    guess |= said.has(at - 1, "months") and rest.value - 1 == century.value < 19  # two days
     sure = stands_apart(said, stop) and not guess  # "in twenty thirty countries"
     return Found(stop, digits) if sure else Found(said.end_of_run(stop))
 
@@ -117,11 +118,10 @@ def _is_likely_year(said: Numbers, century: Number, rest: Number) -> bool:
         return near and century.value >= 14 and value < 95 and not paid
     played = said.follows(at, "scored") and not led
     score = value < 50 and (played or said.has(stop, "scored"))
-    timely = said.has(at - 1, "at_time") and not said.follows(at, "untimely")
     ages = said.has(stop, "adjectives") and not said.has(stop + 1, "unhyphened")
     if ages and not led:  # "twenty ten year olds"
         return False
-    return not (score or (paid and value in (50, 95, 99)) or (timely and value < 60))
+    return not (score or (paid and value in (50, 95, 99)) or (is_timely(said, at) and value < 60))
 
 
 def _may_end_sooner(said: Numbers, year: Number) -> bool:
@@ -143,6 +143,12 @@ def stands_apart(said: Numbers, n: int) -> bool:
     return bool(other and (not other.bare or other.value > 99 or said.is_counted(other.stop)))
 
 
+def is_timely(said: Numbers, at: int) -> bool:
+    """Tell whether the words before a token lead to a time of day."""
+    other = said.follows(at, "valued", 3) or said.follows(at, "untimely", 3)
+    return said.has(at - 1, "at_time") and not other
+
+
 def time(said: Numbers, at: int) -> Found | None:
     """Write a time that has minutes."""
     lang, hour = said.lang, said.number(at)
@@ -159,9 +165,8 @@ def time(said: Numbers, at: int) -> Found | None:
     text = lang.style.time.format(hour.value, minute.value)
     if half_day := said.match(minute.stop, "half_days"):
         return Found(half_day.stop, half_day.text.replace("#", text))
-    cued = said.has(at - 1, "at_time") and not said.follows(at, "untimely", 3)
     other = said.match(minute.stop, "per") or (start > named and said.follows(at, "between", 2))
-    cued &= start > named or not lang.roles["hours"]
+    cued = is_timely(said, at) and (start > named or not lang.roles["hours"])
     sure = cued or named > hour.stop or said.match(minute.stop, "of_day")
     return Found(minute.stop, text) if sure and said.ends(minute) and not other else None
 
@@ -172,8 +177,11 @@ def ordinal(said: Numbers, at: int) -> Found | None:
     if not number or not number.ending:
         return None
     _, stop, value, ending, doubtful = number
-    ranked = said.has(stop, "ranked") or said.has(at - 1, "months")
-    sure = value > 10 and value % 100 > 0
+    led = said.has(at - 1, "determiners")
+    kind = said.has(stop, "kinds") and said.is_counted(stop + 1) and not led
+    ranked = (said.has(stop, "ranked") and not kind) or said.has(at - 1, "months")
+    fraction = said.has(at - 1, "articles") and said.is_free(stop)  # "un vingtième du prix"
+    sure = value > 10 and not fraction and (value % 100 > 0 or (ranked and said[stop] != "of"))
     if ending == "s":
         sure = sure if value < 100 else (1100 <= value <= 2000 and said[stop] != "of")
     elif said[stop - 1].endswith("second"):
@@ -181,5 +189,5 @@ def ordinal(said: Numbers, at: int) -> Found | None:
             return Found(stop, f"{value - 2}-second")
         sure &= ranked or (said[at - 1] == "the" and said.is_free(stop))
     elif stop > at + 1 and not said.lang.ordinals:  # "forty first responders"
-        sure &= ranked or said.has(at - 1, "determiners") or said.is_free(stop)
+        sure &= ranked or led or said.is_free(stop)
     return Found(stop, f"{value}{ending}" if sure and not doubtful else "")

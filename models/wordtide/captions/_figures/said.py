@@ -148,7 +148,7 @@ class Said:
     def is_counted(self, n: int) -> bool:
         """Tell whether a token may well be something that is counted."""
         plural = re.search(self.lang.style.plural, self[n]) and not self.is_number(n)
-        return self.is_measure(n) or bool(plural and not self.is_free(n))
+        return self.is_measure(n) or bool(plural and not self.has(n, "small", "uncounted"))
 
     def text(self, start: int, stop: int) -> str:
         """Return words that stay words inside a figure."""
