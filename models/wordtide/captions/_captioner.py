@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from dataclasses import asdict
 from itertools import groupby
 from typing import Self
 
@@ -110,7 +109,10 @@ class Captioner:
 
     def to_state(self) -> State:
         """Return the session, the settings and the words that wait for a cue. It has no model."""
-        parts = {"settings": asdict(self.settings), "shown": msgspec.to_builtins(self._shown)}
+        parts = {
+            "settings": msgspec.to_builtins(self.settings),
+            "shown": msgspec.to_builtins(self._shown),
+        }
         parts |= {"cues": self._cutter.to_state(), "recent": self._recent}
         return {**self.session.to_state(), **parts, "feed": self._feed}
 

@@ -43,7 +43,13 @@ def first(value: Any, path: str, default: Any = None) -> Any:
 def has(*paths: str, **patterns: str) -> Test:
     """Make a test that a message has all the paths, and that the named fields match patterns."""
 
+    # Most messages fail most tests at a glance, by lacking the field with which a path starts.
+    routes = _routes(paths[0]) if paths else ()
+    starts = {name for route in routes for name in route[0]} or patterns.keys()
+
     def test(message: Message) -> bool:
+        if starts and isinstance(message, dict) and starts.isdisjoint(message):
+            return False
         return all(each(message, path) for path in paths) and all(
             isinstance(value := message.get(name), str) and re.fullmatch(pattern, value)
             for name, pattern in patterns.items()

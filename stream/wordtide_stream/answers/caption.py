@@ -23,6 +23,7 @@ from wordtide_stream.core.feed_messages import (
     parse,
 )
 from wordtide_stream.core.messages import Id, Receipt, check_length, check_size, decode
+from wordtide_stream.core.precedence import answering
 from wordtide_stream.core.rejection import Reason, RejectedError, UnavailableError
 from wordtide_stream.learning.writer import LogWriter
 from wordtide_stream.log.records import NameCorrection
@@ -78,7 +79,7 @@ def answer(answerer: Answerer, request: CaptionRequest) -> FeedResult:
             outlet.aired.heard = sent
         result = _result(answerer, feed, update, request.id)
         outlet.aired.partition = envelope.partition
-        outlet.aired.asked = request.digest
+        outlet.aired.asked = request.digest if outlet.event or result.committed else ""
     if answerer.recorder.behind:
         result.warning = _UNSAVED
     if unknown := [name for name in envelope.options if name not in OPTIONS]:
@@ -114,8 +115,10 @@ def _hear(answerer: Answerer, feed: OpenFeed, request: CaptionRequest) -> Update
 
 def delivered(answerer: Answerer, name: str, body: bytes) -> None:
     """Note that a message's answer has been sent, so that it is not given again after a restart."""
-    with suppress(UnavailableError):
-        answerer.recorder.archive.note_answer(name, _digest(body))
+    feed, digest = answerer.feeds.get(name, captions=True), _digest(body)
+    if feed and feed.outlet and feed.outlet.aired.asked == digest:
+        with answering(), suppress(UnavailableError):
+            answerer.recorder.archive.note_answer(name, digest)
 
 
 def keep_options(answerer: Answerer, envelope: Envelope) -> None:

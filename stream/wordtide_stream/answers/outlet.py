@@ -26,7 +26,7 @@ class Aired:
     given: Update = field(default_factory=Update)
     """What the writer was given last."""
     asked: str = ""
-    """The digest of the message that this answered."""
+    """The digest of the message that this answered, if it had anything new."""
     heard: float = 0.0
     """When the latest message was sent, to within a minute."""
     partition: int | None = None

@@ -16,30 +16,31 @@ class Database:
     def __init__(self, path: Path | str) -> None:
         self._path = path
         self._lock = threading.RLock()
-        with self._access():
+        with self.held():
             self._db = sqlite3.connect(path, 30, isolation_level=None, check_same_thread=False)
 
     def run(self, statement: str, *values: object) -> list[Any]:
         """Return a statement's rows."""
-        with self._access():
+        with self.held():
             return self._db.execute(statement, values).fetchall()
 
     def run_script(self, statements: str) -> None:
-        with self._access():
+        with self.held():
             self._db.executescript(statements)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        with self._access(), self._db:
+        with self.held(), self._db:
             self._db.execute("BEGIN IMMEDIATE")
             yield
 
     def close(self) -> None:
-        with self._access():
+        with self.held():
             self._db.close()
 
     @contextmanager
-    def _access(self) -> Iterator[None]:
+    def held(self) -> Iterator[None]:
+        """Keep other threads out while a block runs."""
         try:
             with self._lock:
                 yield

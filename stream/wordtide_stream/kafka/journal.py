@@ -16,6 +16,7 @@ from wordtide_stream.store import changes
 from wordtide_stream.store.changes import FeedDeletion, JournalEntry
 
 _logger = logging.getLogger(__name__)
+_NOTED_ENTRIES = 200  # between notes of the position. To read an entry again does no harm
 _NEAR_ENTRIES = 1_000  # behind the end, which is more than a dead replica's transaction holds back
 
 
@@ -43,15 +44,15 @@ class Follower(Worker):
     def work(self) -> None:
         archive, identity = self._recorder.archive, self._journal.identity()
         (start, end), stored = self._journal.bounds(), archive.position(identity)
-        self.position = stored if start <= stored <= end else start
+        self.position = stored = stored if start <= stored <= end else start
         with closing(self._journal):
             while self.going():
                 self.ready = self.ready or self.position >= end - _NEAR_ENTRIES
                 batch = self._journal.read(self.position)
                 if entries := [each for at, data in batch.entries if (each := _read(data, at))]:
                     self._recorder.save(*entries)
-                    if not self._recorder.behind:
-                        archive.move_to(identity, batch.reached)
+                if batch.reached > stored + _NOTED_ENTRIES and not self._recorder.behind:
+                    archive.move_to(identity, stored := batch.reached)
                 self.position = batch.reached
 
 

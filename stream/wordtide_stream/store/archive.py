@@ -1,8 +1,10 @@
 """The stored feeds of a replica: each one's state, and the events of its programmes."""
 
 import math
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Collection, Container, Iterator
+from contextlib import nullcontext
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -11,7 +13,7 @@ from wordtide.captions import Cue
 from wordtide_stream.core import limits
 from wordtide_stream.core.database import Database
 from wordtide_stream.store import changes
-from wordtide_stream.store.changes import FeedChange, FeedSummary, JournalEntry, Patch
+from wordtide_stream.store.changes import FeedChange, FeedDeletion, FeedSummary, JournalEntry, Patch
 
 SEGMENT_SECONDS = 2
 """The length of a segment of a live playlist."""
@@ -39,6 +41,19 @@ CREATE INDEX IF NOT EXISTS cued ON events (feed, until, start, id) WHERE until I
 CREATE TABLE IF NOT EXISTS answers (feed TEXT PRIMARY KEY, digest TEXT) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS journals (identity TEXT PRIMARY KEY, position INTEGER);
 PRAGMA user_version = {changes.VERSION};
+"""
+# Python lets go of the GIL five times in each statement, and must then queue for it. So a live
+# feed's change is one statement, which this spreads over the tables.
+_CHANGES = """
+CREATE TEMP VIEW changes (feed, programme, facts, id, base, data, event, start, until, late)
+AS VALUES (0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+CREATE TEMP TRIGGER change INSTEAD OF INSERT ON changes BEGIN
+    REPLACE INTO programmes VALUES (new.feed, new.programme, new.id, 0, new.facts);
+    DELETE FROM patches WHERE new.base IS NULL AND feed = new.feed AND id < new.id;
+    REPLACE INTO patches VALUES (new.feed, new.id, new.base, new.data);
+    REPLACE INTO events SELECT new.feed, new.id, new.event, new.start, new.until, new.late
+    WHERE length(new.event);
+END;
 """
 _PAGE = (
     500  # rows that are read or deleted at once, so that no live feed waits for a whole programme
@@ -72,6 +87,13 @@ class Programme(Struct):
         return now > self.summary.heard + limits.PROGRAMME_IDLE_SECONDS
 
 
+class _Head(NamedTuple):
+    id: int = 0
+    revision: int = 0
+    deleted: bool = False
+    facts: bytes | None = None
+
+
 class _Said(Struct):
     committed: str
     cues: list[Cue]
@@ -87,19 +109,23 @@ class FeedArchive:
     def __init__(self, path: Path | str = ":memory:") -> None:
         self._db, self._syncing = Database(path), Database(path)
         changes.check_version(self._db.run("PRAGMA user_version")[0][0], str(path))
-        self._db.run_script(_SETTINGS + _SCHEMA)
+        self._db.run_script(_SETTINGS + _SCHEMA + _CHANGES)
+        self._heads: dict[str, _Head] = {}  # the latest programmes of the feeds in use
 
-    def write(self, entries: Iterable[JournalEntry]) -> list[FeedChange]:
+    def write(self, entries: Collection[JournalEntry]) -> list[FeedChange]:
         """Store all of some entries or none. Return the changes that were new."""
-        new, deleting = [], False
-        with self._db.transaction():
-            for entry in entries:
-                if isinstance(entry, FeedChange):
-                    new += [entry] * self._add(entry)
-                else:
-                    deleting = True
-                    for id in entry.programmes:
-                        self._mark_deleted(entry.feed, id)
+        new, deleting = [], any(isinstance(entry, FeedDeletion) for entry in entries)
+        with self._db.held():
+            try:
+                with self._db.transaction() if deleting or len(entries) > 1 else nullcontext():
+                    for entry in entries:
+                        if isinstance(entry, FeedChange):
+                            new += [entry] * self._add(entry)
+                        else:
+                            self._mark_deleted(entry)
+            except Exception:
+                self._heads.clear()
+                raise
         if deleting:
             self._purge_deleted()
             self._syncing.run("PRAGMA wal_checkpoint(TRUNCATE)")  # or the text would stay in there
@@ -107,14 +133,12 @@ class FeedArchive:
 
     def revision(self, feed: str) -> int:
         """Return the id of a feed's latest change, or 0."""
-        return self._db.run("SELECT max(revision) FROM programmes WHERE feed = ?", feed)[0][0] or 0
+        return self._head(feed).revision
 
     def is_current(self, feed: str, programme: int, revision: int) -> bool:
         """Tell whether a feed in memory has been neither deleted nor changed by another writer."""
-        outdating = (
-            "SELECT 1 FROM programmes WHERE feed = ? AND (revision > ? OR id = ? AND deleted)"
-        )
-        return not self._db.run(outdating, feed, revision, programme)
+        head = self._head(feed)
+        return head.revision <= revision and not (head.id == programme and head.deleted)
 
     def patches(self, feed: str) -> list[Patch]:
         rows = self._db.run("SELECT id, base, data FROM patches WHERE feed = ? ORDER BY id", feed)
@@ -179,6 +203,7 @@ class FeedArchive:
                 self._purge("patches", feed, id, revision)
                 gone = "DELETE FROM programmes WHERE feed = ? AND id = ? AND revision = ?"
                 self._db.run(gone, feed, id, revision)
+                self._heads.pop(feed, None)
         self._db.run("DELETE FROM answers WHERE feed NOT IN (SELECT feed FROM programmes)")
         self._purge_deleted()
 
@@ -190,30 +215,43 @@ class FeedArchive:
         self._syncing.close()
         self._db.close()
 
+    def _head(self, feed: str) -> _Head:
+        if head := self._heads.get(feed):
+            return head
+        with self._db.held():
+            if len(self._heads) >= limits.FEEDS:
+                self._heads.clear()
+            head = self._heads[feed] = self._row(feed, "ORDER BY revision DESC LIMIT 1")
+            return head
+
+    def _row(self, feed: str, which: str, *values: object) -> _Head:
+        query = f"SELECT id, revision, deleted, facts FROM programmes WHERE feed = ? {which}"
+        return _Head(*next(iter(self._db.run(query, feed, *values)), ()))
+
     def _add(self, change: FeedChange) -> bool:
-        feed, id = change.feed, change.id
-        query = "SELECT revision, deleted, facts FROM programmes WHERE feed = ? AND id = ?"
-        row = next(iter(self._db.run(query, feed, change.programme)), None)
-        if row and (row[0] >= id or row[1]):
+        feed, id, head = change.feed, change.id, self._head(change.feed)
+        row = (
+            head if head.id == change.programme else self._row(feed, "AND id = ?", change.programme)
+        )
+        if row.revision >= id or row.deleted:
             return False
-        kept = _programme(row[2]) if row else Programme(feed, change.programme, id, change.summary)
+        new = Programme(feed, change.programme, id, change.summary)
+        kept = _programme(row.facts) if row.facts else new
         late = kept.horizon(id / 1000 + _RELAY_SECONDS)
         kept.revision, kept.summary, kept.settled = id, change.summary, kept.horizon(id / 1000)
-        if event := bytes(change.event):
-            span: tuple[float | None, ...] = None, None, None
-            if cues := _said(event).cues:
-                kept.began, kept.cued = kept.began or change.summary.origin, cues[-1].end
-                kept.paced = kept.paced or id / 1000 - cues[0].start
-                late = _segment_end(late) if late >= SEGMENT_SECONDS else 0
-                span = cues[0].start, max(kept.cued, late), late
-                reach = kept.cued if change.summary.waiting else _segment_end(kept.cued)
-                kept.settled = max(kept.settled, reach)
-            self._db.run("REPLACE INTO events VALUES (?, ?, ?, ?, ?, ?)", feed, id, event, *span)
-        if change.patch.base is None:
-            self._db.run("DELETE FROM patches WHERE feed = ? AND id < ?", feed, id)
-        self._db.run("REPLACE INTO patches VALUES (?, ?, ?, ?)", feed, *change.patch)
+        event = bytes(change.event)
+        span: tuple[float | None, ...] = None, None, None
+        if event and (cues := _said(event).cues):
+            kept.began, kept.cued = kept.began or change.summary.origin, cues[-1].end
+            kept.paced = kept.paced or id / 1000 - cues[0].start
+            late = _segment_end(late) if late >= SEGMENT_SECONDS else 0
+            span = cues[0].start, max(kept.cued, late), late
+            reach = kept.cued if change.summary.waiting else _segment_end(kept.cued)
+            kept.settled = max(kept.settled, reach)
         facts = msgspec.json.encode(kept)
-        self._db.run("REPLACE INTO programmes VALUES (?, ?, ?, 0, ?)", feed, kept.id, id, facts)
+        insert = "INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        self._db.run(insert, feed, kept.id, facts, *change.patch, event, *span)
+        self._heads[feed] = _Head(kept.id, id, False, facts) if id > head.revision else head
         return True
 
     def _all_said(self, programme: Programme) -> Iterator[_Said]:
@@ -222,14 +260,12 @@ class FeedArchive:
             yield from (_said(event) for _, event in page)
             after = page[-1][0]
 
-    def _mark_deleted(self, feed: str, id: int) -> None:
-        self._db.run("INSERT OR IGNORE INTO programmes VALUES (?, ?, ?, 1, NULL)", feed, id, id)
-        mark = "UPDATE programmes SET deleted = 1, facts = NULL WHERE feed = ? AND id = ?"
-        self._db.run(mark, feed, id)
-        last = "SELECT revision FROM programmes WHERE feed = ?1 AND id = ?2"
-        self._db.run(
-            f"DELETE FROM patches WHERE feed = ?1 AND id BETWEEN ?2 AND ({last})", feed, id
-        )
+    def _mark_deleted(self, deletion: FeedDeletion) -> None:
+        self._heads.pop(feed := deletion.feed, None)
+        for id in deletion.programmes:
+            last = self._row(feed, "AND id = ?", id).revision or id
+            self._db.run("REPLACE INTO programmes VALUES (?, ?, ?, 1, NULL)", feed, id, last)
+            self._purge("patches", feed, id, last)
 
     def _purge_deleted(self) -> None:
         for span in self._db.run("SELECT feed, id, revision FROM programmes WHERE deleted"):

@@ -4,6 +4,7 @@ import base64
 import io
 import json
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 import msgspec
@@ -91,10 +92,16 @@ def pack(state: State) -> bytes:
     """Return a state as JSON, in which each array is `{"npy": BASE64}`."""
 
     def as_npy(array: NDArray[Any]) -> dict[str, bytes]:
-        np.save(file := io.BytesIO(), array, allow_pickle=False)
-        return {"npy": file.getvalue()}
+        return {"npy": _npy_header(array.dtype, array.shape) + array.tobytes()}
 
     return msgspec.json.encode(state, enc_hook=as_npy)
+
+
+@lru_cache(16)
+def _npy_header(dtype: np.dtype[Any], shape: tuple[int, ...]) -> bytes:
+    """Writing this takes far longer than writing a feed's arrays."""
+    np.save(file := io.BytesIO(), array := np.zeros(shape, dtype), allow_pickle=False)
+    return file.getvalue()[: file.tell() - array.nbytes]
 
 
 def unpack(packed: bytes) -> State:
