@@ -76,10 +76,11 @@ def answer(answerer: Answerer, request: CaptionRequest) -> FeedResult:
             outlet.wake = envelope.wake
         outlet.publish(update)
         if outlet.event or sent > outlet.aired.heard + _IDLE_SECONDS:
-            outlet.aired.heard = sent
+            outlet.aired.heard, outlet.idle = sent, False
         result = _result(answerer, feed, update, request.id)
         outlet.aired.partition = envelope.partition
         outlet.aired.asked = request.digest if outlet.event or result.committed else ""
+        outlet.idle &= not outlet.aired.asked
     if answerer.recorder.behind:
         result.warning = _UNSAVED
     if unknown := [name for name in envelope.options if name not in OPTIONS]:
@@ -108,6 +109,9 @@ def _hear(answerer: Answerer, feed: OpenFeed, request: CaptionRequest) -> Update
         sent = min(envelope.sent or now, now)
         settings = applied(options, replace(feed.settings, live=True))
         update = feed.hear(models, results, settings, sent)
+    said = [each._replace(id=None) for each in results], settings, lang, feed.glossary
+    feed.outlet.idle = said == feed.outlet.partial
+    feed.outlet.partial = said if results and not any(each.final for each in results) else None
     if session.changed != changed:
         feed.lag = now - sent
     return update

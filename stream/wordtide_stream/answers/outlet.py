@@ -43,6 +43,10 @@ class Outlet:
     saved: WholeState = field(default=WholeState(0, b""))
     event: bytes = b""
     """What the readers will be sent once the feed is saved."""
+    partial: object = None
+    """The last message's partial and options. Recognisers repeat one until they hear more."""
+    idle: bool = False
+    """Whether the message in hand has only repeated that, so that nothing need be stored."""
     unanswered: str | None = None
     """The digest of the last message before a restart, if its answer may not have been sent."""
 

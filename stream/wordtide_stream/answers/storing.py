@@ -29,7 +29,8 @@ def save(feed: OpenFeed, keeper: Keeper, now: float) -> None:
     outlet = feed.outlet
     assert outlet
     id, aired = max(outlet.saved.id + 1, round(now * 1000)), outlet.aired
-    if not aired.heard:  # it has had no message since it was deleted
+    idle, outlet.idle = outlet.idle, False
+    if idle or not aired.heard:  # which it has not, if it has had no message since it was deleted
         return
     aired.programme = aired.programme or id
     state = changes.pack(feed.to_state() | {"aired": aired})

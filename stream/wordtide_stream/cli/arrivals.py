@@ -80,6 +80,8 @@ class Arrivals:
             self._chunks.put((b"", time.monotonic()))
         except OSError as error:
             self._chunks.put((error, time.monotonic()))
+        except ValueError:  # the command has ended early, and closed the file
+            return
         self._last = time.monotonic()
         self._ended.set()
         self._began.set()

@@ -18,14 +18,12 @@ from wordtide_stream.store.changes import FeedChange, FeedDeletion, FeedSummary,
 SEGMENT_SECONDS = 2
 """The length of a segment of a live playlist."""
 
-# A commit survives the process at once, and the machine from the next `checkpoint`. The last two
-# settings keep deleted speech from lingering in the files.
+# A commit survives the process at once, and the machine from the next `checkpoint`.
 _SETTINGS = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 PRAGMA wal_autocheckpoint = 20000;
 PRAGMA secure_delete = ON;
-PRAGMA journal_size_limit = 0;
 """
 _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS programmes (
@@ -110,10 +108,12 @@ class FeedArchive:
         self._db, self._syncing = Database(path), Database(path)
         changes.check_version(self._db.run("PRAGMA user_version")[0][0], str(path))
         self._db.run_script(_SETTINGS + _SCHEMA + _CHANGES)
+        self._busy = False  # whether anything has been written since the last checkpoint
         self._heads: dict[str, _Head] = {}  # the latest programmes of the feeds in use
 
     def write(self, entries: Collection[JournalEntry]) -> list[FeedChange]:
         """Store all of some entries or none. Return the changes that were new."""
+        self._busy = True
         new, deleting = [], any(isinstance(entry, FeedDeletion) for entry in entries)
         with self._db.held():
             try:
@@ -208,8 +208,13 @@ class FeedArchive:
         self._purge_deleted()
 
     def checkpoint(self) -> None:
-        """Put what has been written safely on the disk. No writer waits for this."""
-        self._syncing.run("PRAGMA wal_checkpoint(PASSIVE)")
+        """Put what has been written safely on the disk.
+
+        Expired speech may linger in SQLite's log until that is truncated, for which live feeds
+        would have to wait. So it is done when none is writing.
+        """
+        mode, self._busy = "PASSIVE" if self._busy else "TRUNCATE", False
+        self._syncing.run(f"PRAGMA wal_checkpoint({mode})")
 
     def close(self) -> None:
         self._syncing.close()

@@ -193,6 +193,14 @@ def test_messages_without_words_hold_a_programme_open_and_are_seldom_stored(mode
     assert len(transcripts(archive)) == 1
 
 
+def test_a_partial_that_is_only_repeated_is_not_stored_again(models, archive):
+    answerer, stored = answerer_of(models, archive, "en"), []
+    for id, options in enumerate([{}, {}, {"width": "20"}, {}]):
+        send(answerer, {"text": "thank you", "final": False, "id": id}, **options)
+        stored.append(len(archive.patches("news")))
+    assert stored == [1, 1, 2, 2]
+
+
 def test_a_programme_is_kept_whole_for_its_time_and_an_endless_one_loses_its_start(
     models, archive, time
 ):
