@@ -75,12 +75,12 @@ def answer(answerer: Answerer, request: CaptionRequest) -> FeedResult:
         if request.message != "" or not outlet.wake:  # or an operator is only changing options
             outlet.wake = envelope.wake
         outlet.publish(update)
-        if outlet.event or sent > outlet.aired.heard + _IDLE_SECONDS:
-            outlet.aired.heard, outlet.idle = sent, False
-        result = _result(answerer, feed, update, request.id)
-        outlet.aired.partition = envelope.partition
-        outlet.aired.asked = request.digest if outlet.event or result.committed else ""
-        outlet.idle &= not outlet.aired.asked
+        result, aired = _result(answerer, feed, update, request.id), outlet.aired
+        aired.partition = envelope.partition
+        if news := outlet.event or result.committed:
+            aired.asked = request.digest
+        if news or sent > aired.heard + _IDLE_SECONDS:
+            aired.heard, outlet.idle = sent, False
     if answerer.recorder.behind:
         result.warning = _UNSAVED
     if unknown := [name for name in envelope.options if name not in OPTIONS]:
@@ -109,9 +109,7 @@ def _hear(answerer: Answerer, feed: OpenFeed, request: CaptionRequest) -> Update
         sent = min(envelope.sent or now, now)
         settings = applied(options, replace(feed.settings, live=True))
         update = feed.hear(models, results, settings, sent)
-    said = [each._replace(id=None) for each in results], settings, lang, feed.glossary
-    feed.outlet.idle = said == feed.outlet.partial
-    feed.outlet.partial = said if results and not any(each.final for each in results) else None
+    feed.outlet.note(results, (settings, lang, feed.glossary))
     if session.changed != changed:
         feed.lag = now - sent
     return update

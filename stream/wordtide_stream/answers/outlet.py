@@ -1,11 +1,11 @@
 """What a caption feed has shown, and what it still owes to its writer and to the archive."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import msgspec
 
-from wordtide.captions import Update
+from wordtide.captions import Result, Update
 from wordtide_stream.core.feed_messages import FeedCue, FeedMending, FeedResult, FeedTurn, FeedWord
 from wordtide_stream.store.changes import WholeState
 
@@ -26,7 +26,7 @@ class Aired:
     given: Update = field(default_factory=Update)
     """What the writer was given last."""
     asked: str = ""
-    """The digest of the message that this answered, if it had anything new."""
+    """The digest of the last message whose answer had anything new."""
     heard: float = 0.0
     """When the latest message was sent, to within a minute."""
     partition: int | None = None
@@ -43,12 +43,17 @@ class Outlet:
     saved: WholeState = field(default=WholeState(0, b""))
     event: bytes = b""
     """What the readers will be sent once the feed is saved."""
-    partial: object = None
-    """The last message's partial and options. Recognisers repeat one until they hear more."""
     idle: bool = False
-    """Whether the message in hand has only repeated that, so that nothing need be stored."""
+    """Whether the message in hand has only repeated a partial, so that nothing need be stored."""
     unanswered: str | None = None
     """The digest of the last message before a restart, if its answer may not have been sent."""
+    _partial: object = None
+
+    def note(self, results: Sequence[Result], options: object) -> None:
+        """Take note of a message. Recognisers repeat a partial until they hear more."""
+        said = [each._replace(id=None) for each in results], options
+        self.idle = said == self._partial
+        self._partial = said if results and not any(each.final for each in results) else None
 
     def publish(self, update: Update) -> None:
         if update != self.aired.shown:

@@ -30,7 +30,7 @@ def save(feed: OpenFeed, keeper: Keeper, now: float) -> None:
     assert outlet
     id, aired = max(outlet.saved.id + 1, round(now * 1000)), outlet.aired
     idle, outlet.idle = outlet.idle, False
-    if idle or not aired.heard:  # which it has not, if it has had no message since it was deleted
+    if idle or not aired.heard:  # a feed that was deleted stays so until its next message
         return
     aired.programme = aired.programme or id
     state = changes.pack(feed.to_state() | {"aired": aired})

@@ -13,10 +13,8 @@ from wordtide.captions import Cue
 from wordtide_stream.core import limits
 from wordtide_stream.core.database import Database
 from wordtide_stream.store import changes
-from wordtide_stream.store.changes import FeedChange, FeedDeletion, FeedSummary, JournalEntry, Patch
-
-SEGMENT_SECONDS = 2
-"""The length of a segment of a live playlist."""
+from wordtide_stream.store.changes import FeedChange, FeedDeletion, JournalEntry, Patch
+from wordtide_stream.store.programme import SEGMENT_SECONDS, Programme
 
 # A commit survives the process at once, and the machine from the next `checkpoint`.
 _SETTINGS = """
@@ -53,36 +51,7 @@ CREATE TEMP TRIGGER change INSTEAD OF INSERT ON changes BEGIN
     WHERE length(new.event);
 END;
 """
-_PAGE = (
-    500  # rows that are read or deleted at once, so that no live feed waits for a whole programme
-)
-_USUAL_DELAY = 4.0  # seconds after its start, by which most live cues have been given out
-_RELAY_SECONDS = 1.0  # in which a change reaches the other replicas
-
-
-class Programme(Struct):
-    """A feed's run of messages, up to a silence of an hour. Its ids are those of its changes."""
-
-    feed: str
-    id: int
-    revision: int
-    summary: FeedSummary
-    settled: float = 0.0
-    """How far its `horizon` had got at the latest change."""
-    began: float | None = None
-    """When the feed's time was zero, as it seemed at the first cue."""
-    paced: float | None = None
-    """When the first cue was given out, less its start. A recording may come faster than that."""
-    cued: float = 0.0
-    """When the last cue ends."""
-
-    def horizon(self, now: float) -> float:
-        """Return the feed's time up to which a live playlist has segments. It never goes back."""
-        origin = self.summary.origin
-        return self.settled if origin is None else max(self.settled, now - origin - _USUAL_DELAY)
-
-    def is_over(self, now: float) -> bool:
-        return now > self.summary.heard + limits.PROGRAMME_IDLE_SECONDS
+_PAGE = 500  # rows that are read or deleted at once, so that no feed waits for a whole programme
 
 
 class _Head(NamedTuple):
@@ -235,24 +204,13 @@ class FeedArchive:
 
     def _add(self, change: FeedChange) -> bool:
         feed, id, head = change.feed, change.id, self._head(change.feed)
-        row = (
-            head if head.id == change.programme else self._row(feed, "AND id = ?", change.programme)
-        )
+        same = head.id == change.programme
+        row = head if same else self._row(feed, "AND id = ?", change.programme)
         if row.revision >= id or row.deleted:
             return False
-        new = Programme(feed, change.programme, id, change.summary)
+        new, event = Programme(feed, change.programme, id, change.summary), bytes(change.event)
         kept = _programme(row.facts) if row.facts else new
-        late = kept.horizon(id / 1000 + _RELAY_SECONDS)
-        kept.revision, kept.summary, kept.settled = id, change.summary, kept.horizon(id / 1000)
-        event = bytes(change.event)
-        span: tuple[float | None, ...] = None, None, None
-        if event and (cues := _said(event).cues):
-            kept.began, kept.cued = kept.began or change.summary.origin, cues[-1].end
-            kept.paced = kept.paced or id / 1000 - cues[0].start
-            late = _segment_end(late) if late >= SEGMENT_SECONDS else 0
-            span = cues[0].start, max(kept.cued, late), late
-            reach = kept.cued if change.summary.waiting else _segment_end(kept.cued)
-            kept.settled = max(kept.settled, reach)
+        span = kept.follow(change, _said(event).cues if event else ())
         facts = msgspec.json.encode(kept)
         insert = "INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
         self._db.run(insert, feed, kept.id, facts, *change.patch, event, *span)
@@ -280,8 +238,3 @@ class FeedArchive:
         some = f"SELECT rowid FROM {table} WHERE feed = ? AND id BETWEEN ? AND ? LIMIT {_PAGE}"
         while self._db.run(some, feed, first, last):
             self._db.run(f"DELETE FROM {table} WHERE rowid IN ({some})", feed, first, last)
-
-
-def _segment_end(time: float) -> float:
-    """Return the end of the segment that begins at a time or before it."""
-    return (time // SEGMENT_SECONDS + 1) * SEGMENT_SECONDS

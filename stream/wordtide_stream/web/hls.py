@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from wordtide.captions import Cue, to_webvtt
 from wordtide_stream.core import limits
-from wordtide_stream.store.archive import SEGMENT_SECONDS, Programme
+from wordtide_stream.store.programme import SEGMENT_SECONDS, Programme
 
 MEDIA_TYPE = "application/vnd.apple.mpegurl"
 

@@ -13,7 +13,7 @@ from starlette.routing import BaseRoute, Route
 from wordtide.captions import FORMATS
 from wordtide_stream.answers.recorder import Recorder
 from wordtide_stream.core import clock, limits
-from wordtide_stream.store.archive import Programme
+from wordtide_stream.store.programme import Programme
 from wordtide_stream.web import hls
 from wordtide_stream.web.exchange import json_response, query_of, text_response
 
