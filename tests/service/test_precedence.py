@@ -35,8 +35,8 @@ def test_bulk_work_waits_only_until_an_answer_has_left(clock):
     assert 0.0005 < waited(clock, work, 100) < 0.003
 
 
-def test_endless_answers_leave_bulk_work_half_of_the_time(clock):
+def test_endless_answers_leave_bulk_work_a_fifth_of_the_time(clock):
     work = precedence.BulkWork()
     clock.sleep(3_600)  # idleness earns next to nothing
     with precedence.answering():
-        assert waited(clock, work, 10_000) == pytest.approx(4, rel=0.02)
+        assert waited(clock, work, 10_000) == pytest.approx(16, rel=0.02)

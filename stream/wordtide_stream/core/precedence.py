@@ -6,7 +6,8 @@ from contextlib import contextmanager
 
 _SENDING_SECONDS = 0.001  # for another thread to send the result on its way
 _NAP_SECONDS = 0.001
-_LONGEST_WAIT_SECONDS = 0.05
+_LONGEST_WAIT_SECONDS = 0.1
+_WAIT_FOR_WORK = 4  # seconds that it may wait for each second that it has worked
 
 _answers: set[object] = set()
 _sent_by = 0.0
@@ -25,7 +26,7 @@ def answering() -> Iterator[None]:
 
 
 class BulkWork:
-    """One job that can wait. It earns its waits by working, so it keeps half of the time."""
+    """One job that can wait. It earns its waits by working, so it keeps a fifth of the time."""
 
     def __init__(self) -> None:
         self._earned = 0.0
@@ -34,7 +35,8 @@ class BulkWork:
     def give_way(self) -> None:
         """Wait for the answers in hand. Call it between small steps, with no lock held."""
         now = time.monotonic()
-        deadline = now + min(self._earned + now - self._resumed_at, _LONGEST_WAIT_SECONDS)
+        earned = self._earned + _WAIT_FOR_WORK * (now - self._resumed_at)
+        deadline = now + min(earned, _LONGEST_WAIT_SECONDS)
         while (_answers or now < _sent_by) and now < deadline:
             time.sleep(_NAP_SECONDS)
             now = time.monotonic()
