@@ -43,7 +43,7 @@ def credited(lines: list[str], folder: Path) -> list[str]:
 
     rows = []
     for *entry, source in (line.split("\t") for line in lines):
-        words, wordings = _stems(entry[0]), _stems(entry[2])
+        words, wordings = _stems(entry[0]), _stems(entry[1])
         lists = [
             name
             for name, others in [("lsj", lsj), ("tsutsuji", tsutsuji)]
@@ -52,7 +52,7 @@ def credited(lines: list[str], folder: Path) -> list[str]:
         if source != "lsj":
             source = "+".join(["model", *lists])
         elif "lsj" not in lists:
-            raise SystemExit(f"lsj does not have {entry[0]} → {entry[2]}")
+            raise SystemExit(f"lsj does not have {entry[0]} → {entry[1]}")
         rows.append([*entry, source])
     rows.sort(key=lambda row: row[0].partition("|")[0])  # an expression's senses keep their order
     return ["\t".join(row) for row in rows]
@@ -70,7 +70,6 @@ if __name__ == "__main__":
     parser.add_argument("folder", type=Path)
     folder = parser.parse_args().folder
     (DATA / "everyday_words.txt.gz").write_bytes(everyday_words(folder))
-    header, *lines = (DATA / "paraphrases.tsv").read_text("utf-8").splitlines()
-    (DATA / "paraphrases.tsv").write_text(
-        "\n".join([header, *credited(lines, folder), ""]), "utf-8"
-    )
+    for path in (DATA / "paraphrases").glob("*.tsv"):
+        header, *lines = path.read_text("utf-8").splitlines()
+        path.write_text("\n".join([header, *credited(lines, folder), ""]), "utf-8")

@@ -19,6 +19,7 @@ from wordtide.japanese._results import (
     Rewrite,
     Verdict,
 )
+from wordtide.japanese._tokens import Kind, Span, Token, locate
 
 if TYPE_CHECKING:
     from wordtide.japanese._chooser import LexicalChooser
@@ -34,15 +35,19 @@ __all__ = [
     "Comparison",
     "Edit",
     "Evidence",
+    "Kind",
     "LexicalChooser",
     "PageScore",
     "Rewrite",
     "Rewriter",
+    "Span",
     "StyleRule",
     "Synonyms",
+    "Token",
     "Verdict",
     "analyze",
     "check_pair",
+    "locate",
 ]
 
 # Imported on first use, since whatever reads a log needs `Analysis`, and often nothing more.

@@ -17,9 +17,11 @@ from wordtide.japanese._decision import Method, Rule, features, fit
 from wordtide.japanese._evidence import Estimates, Tallies, Usage, estimate, usage
 from wordtide.japanese._labels import Label, Labels, default_labels, find_default
 from wordtide.japanese._paraphrase.dictionary import shipped
+from wordtide.japanese._paraphrase.finding import Proposer
 from wordtide.japanese._paraphrase.pairs import Pairs, key_of
-from wordtide.japanese._paraphrase.proposals import Proposal, Proposer
-from wordtide.japanese._paraphrase.sentences import Sentence, split_sentences
+from wordtide.japanese._paraphrase.proposals import Judge, Proposal
+from wordtide.japanese._paraphrase.sentences import Sentence
+from wordtide.japanese._paraphrase.splitting import split_sentences
 from wordtide.japanese._prior import is_everyday, prior_of
 from wordtide.japanese._results import Choice, Classification, Evidence, PageScore
 from wordtide.japanese._scoring import Opinion, WordScorer
@@ -247,13 +249,13 @@ class LexicalChooser(Stateful):
             if not topic:
                 words = content_words(Counter(span.token for span in spans))
                 topic = self.classify(Analysis(0, 0, 0, *words)).topic
-            proposer = Proposer(
-                [*self._pairs.dictionaries(topic), *from_file, dictionary],
+            judge = Judge(
                 partial(self._usage, topic if topic in self._topics else None),
                 lambda names: (
                     label.appropriate if (label := self._labels.find(names, topic)) else None
                 ),
             )
+            proposer = Proposer([*self._pairs.dictionaries(topic), *from_file, dictionary], judge)
             return topic, [proposer.propose(sentence) for sentence in sentences]
 
     def _usage(self, topic: str | None, tokens: Sequence[Token]) -> list[Usage]:

@@ -5,7 +5,9 @@ from typing import Literal, TypeAlias
 
 from wordtide.japanese._analysis import Style
 
-Reason: TypeAlias = Literal["stiff", "own", "polite", "unsure", "spoken"]
+Reason: TypeAlias = Literal[
+    "stiff", "own", "polite", "sentence", "notation", "reading", "unsure", "spoken"
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -179,6 +181,25 @@ class Edit:
     """Applied: the word is `stiff`, the pair is the user's `own`, or the ending is made `polite`.
     Not applied: the sense or grammar is `unsure`, or the word is `spoken` as it is."""
     evidence: Comparison | None
+    word: str
+    wordings: list[str]
+    """The names by which an editor's decision refers to `before` and to each of `alternatives`.
+    For a word of the dictionary these are dictionary forms: 購入する and 買う."""
+
+    @classmethod
+    def of(
+        cls,
+        text: str,
+        start: int,
+        end: int,
+        said: list[str],
+        reason: Reason,
+        *,
+        applied: bool = True,
+    ) -> "Edit":
+        """Make an edit that follows from a rule, and so has no counts behind it."""
+        before = text[start:end]
+        return cls(start, end, before, said[0], applied, said, reason, None, before, said)
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,9 @@ from dataclasses import replace
 from wordtide.japanese._chooser import LexicalChooser
 from wordtide.japanese._paraphrase.polite import last_word, polite_ending
 from wordtide.japanese._paraphrase.proposals import Proposal
-from wordtide.japanese._paraphrase.sentences import Sentence, quoted, split_sentences
+from wordtide.japanese._paraphrase.sentences import Sentence
+from wordtide.japanese._paraphrase.splitting import split_sentences
+from wordtide.japanese._paraphrase.verbatim import quoted
 from wordtide.japanese._results import Edit, Rewrite
 from wordtide.japanese._synonyms import Synonyms
 from wordtide.japanese._tokens import locate
@@ -63,7 +65,8 @@ def _edit(text: str, proposal: Proposal, limit: int) -> Edit:
     while at < limit and sentence[at - 1].inflection and sentence[at].lemma in _SHOWN_WITH_A_VERB:
         at += 1
     (start, word_end), end = proposal.offsets, sentence.spans[at - 1].end
-    wordings = list(dict.fromkeys(each.text + text[word_end:end] for each in proposal.wordings))
+    bases = {each.text + text[word_end:end]: each.base for each in proposal.wordings}
+    wordings = list(bases)
     return Edit(
         start,
         end,
@@ -73,6 +76,8 @@ def _edit(text: str, proposal: Proposal, limit: int) -> Edit:
         alternatives=wordings,
         reason=proposal.reason,
         evidence=proposal.evidence,
+        word=proposal.match.entry.expression,
+        wordings=list(bases.values()),
     )
 
 
@@ -90,7 +95,7 @@ def _with_polite_ending(
     inside = [edit for edit in edits if edit.end > start and edit.start < end]
     in_note = [edit for edit in edits if edit.start >= end]
     if not inside:
-        edit = Edit(start, end, text[start:end], ending, True, [ending], "polite", None)
+        edit = Edit.of(text, start, end, [ending], "polite")
         return [*apart, edit, *in_note]
     edit = inside[0]
     first, last = min(edit.start, start), max(edit.end, end)

@@ -69,6 +69,7 @@ class Token(NamedTuple):
     inflection: str = ""
     known: bool = False  # to the dictionary
     conjugation: str = ""
+    reading: str = ""  # in katakana, if the dictionary has the word
 
 
 class Span(NamedTuple):
@@ -168,11 +169,12 @@ def _token(line: str) -> Token:
     pos = tuple(fields[:3])
     kind = _kind(surface, pos)
     known = len(fields) > 10
+    reading = fields[17].strip("*") if known else ""
     if kind is Kind.NAME or not known:  # UniDic's lemma for a name is only its reading
-        return Token(surface, surface, surface, kind, pos, known=known)
+        return Token(surface, surface, surface, kind, pos, known=known, reading=reading)
     lemma = fields[7].partition("-")[0] or surface  # ガス-gas
     conjugation, inflection = (field.strip("*") for field in fields[4:6])
-    return Token(surface, fields[10], lemma, kind, pos, inflection, known, conjugation)
+    return Token(surface, fields[10], lemma, kind, pos, inflection, known, conjugation, reading)
 
 
 _KINDS = {

@@ -222,13 +222,15 @@ def test_the_chooser_judges_a_conjunction_with_candidates(rewriter):
 
 
 def test_the_dictionary_is_sorted_and_credits_each_row():
-    text = (files("wordtide.japanese") / "data" / "paraphrases.tsv").read_text("utf-8")
-    rows = [line.split("\t") for line in text.splitlines()[1:]]
-    expressions = [row[0].partition("|")[0] for row in rows]
-    assert expressions == sorted(expressions)
-    assert len(set(expressions)) >= 3_000
-    assert {row[1] for row in rows} == set(get_args(Category)) - {"request"}
-    assert {part for row in rows for part in row[4].split("+")} == {"model", "lsj", "tsutsuji"}
+    for file in (files("wordtide.japanese") / "data" / "paraphrases").iterdir():
+        rows = file.read_text("utf-8").splitlines()[1:]
+        expressions = [row.split("\t")[0].partition("|")[0] for row in rows]
+        assert expressions == sorted(expressions)
+    entries = shipped().entries
+    assert len({entry.expression for entry in entries}) >= 3_000
+    assert {entry.category for entry in entries} == set(get_args(Category)) - {"request"}
+    sources = {part for entry in entries for part in entry.source.split("+")}
+    assert sources == {"model", "lsj", "tsutsuji"}
 
 
 def test_every_condition_in_the_dictionary_is_known():

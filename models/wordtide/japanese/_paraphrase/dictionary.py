@@ -1,11 +1,11 @@
-"""What may be said in place of what. data/README.md describes the shipped file."""
+"""What may be said in place of what. data/README.md describes the shipped files."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import pairwise
-from typing import Literal, NamedTuple, TypeAlias, cast
+from typing import Literal, NamedTuple, TypeAlias, cast, get_args
 
 from wordtide.japanese._paraphrase.inflection import predicate
 from wordtide.japanese._tokens import BLANK, Kind, Token, locate
@@ -26,6 +26,7 @@ VERBS = ("verbal noun", "verb")
 OWN = "own"
 """The source of a user's entries."""
 
+_FILED = get_args(Category)[:-1]  # where an expression is in two files, the earlier is tried first
 _STANDS_FOR_SURU = ("為る", "出来る", "致す")
 _VERBAL_NOUN = re.compile("([一-鿿]{2,})する")
 _KANJI = re.compile("[一-鿿]")
@@ -110,20 +111,24 @@ def _requests(entries: Iterable[Entry]) -> Iterator[Entry]:
 @cache
 def shipped() -> Dictionary:
     """Return the dictionary that comes with wordtide."""
-    text = (files("wordtide.japanese") / "data" / "paraphrases.tsv").read_text("utf-8")
-    return Dictionary(entry for line in text.splitlines()[1:] for entry in _entries(line))
+    return Dictionary(
+        entry for category in _FILED for row in _rows(category) for entry in _entries(row, category)
+    )
 
 
-def _entries(line: str) -> Iterator[Entry]:
-    spellings, category, say, conditions, source = line.split("\t")
+def _rows(category: Category) -> list[str]:
+    file = files("wordtide.japanese") / "data" / "paraphrases" / f"{category.replace(' ', '_')}.tsv"
+    return file.read_text("utf-8").splitlines()[1:]
+
+
+def _entries(row: str, category: Category) -> Iterator[Entry]:
+    spellings, say, conditions, source = row.split("\t")
     wordings = []
     for wording in filter(None, say.split("|")):
         text, _, transitive = wording.removesuffix("?").partition("/")
         wordings.append(Wording(text, transitive, not wording.endswith("?")))
     for spelling in spellings.split("|"):
-        yield Entry(
-            spelling, cast(Category, category), tuple(wordings), tuple(conditions.split()), source
-        )
+        yield Entry(spelling, category, tuple(wordings), tuple(conditions.split()), source)
 
 
 @lru_cache(maxsize=1 << 14)

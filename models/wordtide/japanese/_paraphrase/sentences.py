@@ -1,19 +1,15 @@
 """A sentence's tokens, and what can be told about a word from its neighbours."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from wordtide.japanese._tokens import BLANK, LINE_BREAK, Kind, Span, Token
+from wordtide.japanese._tokens import BLANK, Kind, Span, Token
 
 _REACH = 40  # tokens: how far back a verb's subject and object are looked for
 _NOMINAL = (Kind.NOUN, Kind.NAME, Kind.NUMBER, Kind.PREFIX, Kind.SUFFIX)
-_CLOSERS = dict(zip('「『｢“‘〝《〈【"＂', '」』｣”’〟》〉】"＂', strict=True))
 _READING = re.compile(r"\([ぁ-ゖー]+\)")
-# An address may go on in Japanese, but hiragana straight after it is the sentence's.
-_ADDRESS = re.compile(r"https?://[!-~]*(?:(?<=[/=#_])[^\s、。ぁ-ゖ][^\s、。]*)?")
-_QUOTATION_MARK = re.compile(f"[{''.join([*_CLOSERS, *_CLOSERS.values()])}]")
 
 
 class Clause(NamedTuple):
@@ -97,43 +93,6 @@ def is_nominal(token: Token) -> bool:
 def is_adverbial(token: Token) -> bool:
     """Whether a noun can tell when or how much, with no particle: 来月, 3人."""
     return token.pos[2] == "副詞可能" or "助数詞" in token.pos[2] or token.kind is Kind.NUMBER
-
-
-def split_sentences(text: str, spans: Sequence[Span]) -> Iterator[Sentence]:
-    """A sentence ends at a full stop, a question or exclamation mark, or the end of a line."""
-    first = 0
-    for at in range(1, len(spans)):
-        token, _, end = spans[at - 1]
-        start = spans[at].start
-        stop = token.surface in "。!?" or (text[end - 1] == "．" and spans[at - 2].token.inflection)
-        if stop or (end < start and LINE_BREAK.search(text, end, start)):
-            yield Sentence(spans[first:at])
-            first = at
-    if spans:
-        yield Sentence(spans[first:])
-
-
-def quoted(text: str) -> bytearray:
-    """Return 1 for each character in quotation marks or in a web address.
-
-    An unclosed quotation lasts to its line's end.
-    """
-    steps = [address.span() for address in _ADDRESS.finditer(text)]
-    opened: dict[str, list[int]] = {closer: [] for closer in _CLOSERS.values()}
-    for mark in _QUOTATION_MARK.finditer(text):
-        if opened.get(mark[0]):
-            steps.append((opened[mark[0]].pop(), mark.end()))
-        elif mark[0] in _CLOSERS:
-            opened[_CLOSERS[mark[0]]].append(mark.start())
-    steps += [(start, 0) for starts in opened.values() for start in starts]
-    inside, done, line_end = bytearray(len(text)), 0, 0
-    for start, end in sorted(steps):
-        if not end and line_end <= start:
-            line_break = LINE_BREAK.search(text, start)
-            line_end = line_break.start() if line_break else len(text)
-        start, done = max(start, done), max(end or line_end, done)
-        inside[start:done] = b"\1" * (done - start)
-    return inside
 
 
 def _ends_clause(token: Token) -> bool:
