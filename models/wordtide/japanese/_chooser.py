@@ -23,12 +23,13 @@ from wordtide.japanese._paraphrase.proposals import Judge, Proposal
 from wordtide.japanese._paraphrase.sentences import Sentence
 from wordtide.japanese._paraphrase.splitting import split_sentences
 from wordtide.japanese._prior import is_everyday, prior_of
-from wordtide.japanese._results import Choice, Classification, Evidence, PageScore
+from wordtide.japanese._results import Choice, Classification, Edit, Evidence, PageScore
 from wordtide.japanese._scoring import Opinion, WordScorer
 from wordtide.japanese._synonyms import Synonyms
 from wordtide.japanese._table import ABSENT, Flags, Floats, Vocabulary
 from wordtide.japanese._tokens import CONTENT, Span, Token, locate, normalize
 from wordtide.japanese._topics import Nouns, TopicClassifier
+from wordtide.japanese._votes import Votes
 from wordtide.japanese._words import select, split_words
 from wordtide.state import State, Stateful
 
@@ -70,6 +71,11 @@ def _fold_radicals(state: State) -> State:
     }
 
 
+def _add_votes(state: State) -> State:
+    """Version 5 took no decisions from editors, and no glosses from pages."""
+    return state | {"votes": [], "glosses": []}
+
+
 class LexicalChooser(Stateful):
     """Tells which words of a Japanese text would sound stiff if spoken, given its topic.
 
@@ -89,7 +95,7 @@ class LexicalChooser(Stateful):
     """
 
     _part = "chooser"
-    _migrations = (_gather_settings, _add_pairs, add_lived_periods, _fold_radicals)
+    _migrations = (_gather_settings, _add_pairs, add_lived_periods, _fold_radicals, _add_votes)
 
     def __init__(
         self,
@@ -109,6 +115,7 @@ class LexicalChooser(Stateful):
         self._classifier = TopicClassifier()
         self._labels = Labels()
         self._pairs = Pairs()
+        self._votes = Votes()
         self._evictions = 0
         self._rule: Rule | None = None  # a function of the rest, fitted when first needed
         self._usages: dict[tuple[str | None, str], Usage] = {}  # likewise
@@ -194,6 +201,25 @@ class LexicalChooser(Stateful):
         with self._lock:
             self._pairs.remove(word, topic or None)
 
+    def decide(self, word: str, wording: str, accepted: bool, topic: str | None = None) -> None:
+        """Count an editor's decision on an edit, by its `word` and one of its `wordings`.
+
+        The edit is only suggested while refusals outnumber acceptances. Once acceptances lead by
+        two, the wording is applied wherever it fits. With no topic, it counts in all of them.
+        """
+        with self._lock:
+            self._votes.add(word, wording, accepted, topic or None)
+
+    def undecide(self, word: str, wording: str, topic: str | None = None) -> None:
+        """Forget the decisions on an edit, if there were any."""
+        with self._lock:
+            self._votes.remove(word, wording, topic or None)
+
+    def _settle(self, edit: Edit, topic: str | None) -> Edit:
+        """Let editors' decisions stop or promote an edit that was made by rule."""
+        with self._lock:
+            return self._votes.settle(edit, topic)
+
     def classify(self, page: str | Analysis) -> Classification:
         """Return the topic of a page, and how sure that is."""
         page = analyze(page) if isinstance(page, str) else page
@@ -254,6 +280,7 @@ class LexicalChooser(Stateful):
                 lambda names: (
                     label.appropriate if (label := self._labels.find(names, topic)) else None
                 ),
+                partial(self._votes.leads, topic=topic),
             )
             proposer = Proposer([*self._pairs.dictionaries(topic), *from_file, dictionary], judge)
             return topic, [proposer.propose(sentence) for sentence in sentences]
@@ -349,6 +376,7 @@ class LexicalChooser(Stateful):
                 "classifier": self._classifier.to_state(),
                 "labels": [list(label) for label in self._labels.held.values()],
                 "pairs": [[*key, say] for key, say in self._pairs.held.items()],
+                "votes": [[*key, lead] for key, lead in self._votes.held.items()],
                 "evictions": self._evictions,
             }
 
@@ -364,6 +392,7 @@ class LexicalChooser(Stateful):
         chooser._classifier = TopicClassifier.from_state(state["classifier"])
         chooser._labels = Labels(Label(*label) for label in state["labels"])
         chooser._pairs = Pairs(state["pairs"])
+        chooser._votes = Votes(state["votes"])
         chooser._evictions = state["evictions"]
         return chooser
 

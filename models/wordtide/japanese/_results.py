@@ -6,7 +6,18 @@ from typing import Literal, TypeAlias
 from wordtide.japanese._analysis import Style
 
 Reason: TypeAlias = Literal[
-    "stiff", "own", "polite", "sentence", "notation", "reading", "unsure", "spoken"
+    "stiff",
+    "own",
+    "polite",
+    "sentence",
+    "notation",
+    "reading",
+    "accepted",
+    "unsure",
+    "spoken",
+    "refused",
+    "unlisted",
+    "gloss",
 ]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from wordtide.japanese._paraphrase.comparison import Usages, compare, rank
-from wordtide.japanese._paraphrase.dictionary import OWN, VERBS, Entry
+from wordtide.japanese._paraphrase.dictionary import OWN, VERBS, Entry, Wording
 from wordtide.japanese._paraphrase.grammar import Fitted
 from wordtide.japanese._paraphrase.matching import Match
 from wordtide.japanese._paraphrase.sentences import Sentence
@@ -45,6 +45,12 @@ class Judge(NamedTuple):
     usages: Usages
     labelled: Callable[[list[str]], bool | None]
     """Whether a user has called the word with these names appropriate, or inappropriate."""
+    leads: Callable[[str, list[str]], list[int]]
+    """How far editors' acceptances of each wording for a word outnumber their refusals."""
+
+    def wordings(self, entry: Entry) -> tuple[Wording, ...]:
+        """Return an entry's wordings, with those that editors have promoted made sure."""
+        return entry.wordings
 
     def decide(self, match: Match, wordings: list[Fitted], end: int) -> Proposal | None:
         """Rank the wordings that fit a place, and say whether the best of them applies."""
@@ -72,6 +78,8 @@ class Judge(NamedTuple):
             reason = "spoken"
         elif not sure:
             reason = "unsure"
+        if self.leads(entry.expression, [wordings[0].base])[0] < 0:
+            reason = "refused"
         padded = [_padded(sentence, wording, first, end) for wording in wordings]
         return Proposal(match, first, end, padded, reason, evidence)
 
