@@ -40,14 +40,16 @@ _ROUNDS = 16  # of the second pass, each followed by pruning
 _WEIGHT_STEP = 128  # weights are rounded to this many UNITs, which halves their size on disk
 
 
-def train(passages: Sequence[str], features: int) -> State:
+def train(passages: Sequence[str], features: int, lang: str = "") -> State:
     """Learn everything, then learn it again while only the most useful features may stay."""
     starts = range(0, len(passages), _PASSAGES_A_PAGE)
     pages = ["\n".join(passages[at : at + _PASSAGES_A_PAGE]) for at in starts]
-    scanned = (scan(encode(page), teaching=True)[BEHIND:-AHEAD] for page in pages)
-    brief = np.dtype([("hash", "i8"), ("written", "i1")])
-    words = np.concatenate([words[["hash", "written"]].astype(brief) for words in scanned])
-    blank = Punctuator().to_state() | {"clusters": word_clusters.cluster(words)}
+    blank = Punctuator(lang=lang).to_state()
+    if lang != "ja":  # whose words have parts of speech instead
+        scanned = (scan(encode(page), teaching=True)[BEHIND:-AHEAD] for page in pages)
+        brief = np.dtype([("hash", "i8"), ("written", "i1")])
+        words = np.concatenate([words[["hash", "written"]].astype(brief) for words in scanned])
+        blank["clusters"] = word_clusters.cluster(words)
 
     weights = _learned(blank, np.zeros(0, WEIGHTS), pages)
     for part in range(_ROUNDS):

@@ -20,7 +20,8 @@ from wordtide.punctuation._evidence import (
     silences,
     timing_logits,
 )
-from wordtide.punctuation._mix import ONLINE_ALONE, OTHER_LANGUAGES, WITH_ENCODER
+from wordtide.punctuation._japanese import JapaneseScript
+from wordtide.punctuation._mix import JAPANESE, ONLINE_ALONE, OTHER_LANGUAGES, WITH_ENCODER
 from wordtide.punctuation._punctuator import Punctuator
 from wordtide.punctuation._questions import pair_questions
 from wordtide.punctuation._script import Script
@@ -60,6 +61,8 @@ class SpeechContext(NamedTuple):
     """Whether the recogniser has been seen to leave silences between its words."""
     since_written_end: int = LONGEST_RUN
     """The number of words since the recogniser itself ended a sentence."""
+    recent: str = ""
+    """The last characters of Japanese speech, on which the analysis of the next depends."""
 
 
 class Draft:
@@ -77,7 +80,13 @@ class Draft:
         final_from: int | None,
     ) -> None:
         self._experts, self._context, self._end = experts, context, end
-        self._script = script = Script(speech.text, experts.lang, context.case.voice)
+        self._has_case = experts.lang != "ja"
+        self._script = script = (
+            Script(speech.text, experts.lang, context.case.voice)
+            if self._has_case
+            else JapaneseScript(speech.text, context.recent, whole_words=bool(speech.said))
+        )
+        keep_capitals = keep_capitals and self._has_case
         self._said = said_words(script, speech.said)
         self.spans = list(zip(script.starts, script.ends, strict=True))
         self.pinned = pinned(speech.text, self.spans) if pinned else ()
@@ -162,7 +171,7 @@ class Draft:
         """Return the context for the speech that follows `count` words, which end at `cut`."""
         script, context = self._script, self._context
         case, since_end = context.case, context.since_written_end + count
-        if cut:
+        if cut and self._has_case:
             text, _ = script.write(self.cased[:cut], self._marks[:count], self._opens[:count])
             case = self._experts.capitalizer.decide(text, case).context
         if count:
@@ -177,6 +186,7 @@ class Draft:
             self._asking[count],
             self._has_silences,
             since_end,
+            script.recent(cut),
         )
 
     def _decide_marks(
@@ -189,7 +199,7 @@ class Draft:
     ) -> list[float]:
         """Decide the marks in the script. Return the encoder's votes on the last words' case."""
         script, (lang, _, punctuator, encoder) = self._script, self._experts
-        alone = ONLINE_ALONE if lang == "en" else OTHER_LANGUAGES
+        alone = {"en": ONLINE_ALONE, "ja": JAPANESE}.get(lang, OTHER_LANGUAGES)
         mix = WITH_ENCODER[encoder.name] if encoder else alone
         first = sum(word.mark is not None for word in self.pinned)  # the first undecided word
         first = max(min(first, len(script) - self._end), 0)
@@ -225,6 +235,8 @@ class Draft:
     def _decide_case(self, votes: list[float], keep_capitals: bool) -> tuple[str, list[int]]:
         """Case the text with its marks in place. Return it without them, and its unknown words."""
         script = self._script
+        if not self._has_case:
+            return script.text, []
         marked, added = script.write(script.text, self._marks, self._opens)
         starts = _moved(script.starts, added)
         openings = [start for start, flag in zip(starts, self._openings, strict=False) if flag]

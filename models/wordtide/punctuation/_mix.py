@@ -17,6 +17,7 @@ class Mix(NamedTuple):
 ONLINE_ALONE = Mix(1.0, 0.0, (0.0, 0.0, 0.0, 0.0), 0.26)
 # Other starters have read little but parliaments, and would put commas into short sentences.
 OTHER_LANGUAGES = ONLINE_ALONE._replace(threshold=0.33)
+JAPANESE = Mix(1.0, 0.0, (0.0, 0.0, 0.0, 0.0), 0.36)
 WITH_ENCODER = {
     "en": Mix(0.13, 0.85, (0.0, 2.46, 2.78, 5.03), 0.36),
     "multilingual": Mix(0.27, 0.75, (0.0, 1.61, 2.46, 3.99), 0.32),

@@ -14,7 +14,8 @@ from wordtide._kernels.table import DROPPED, HELD, Table, checked_capacity
 from wordtide._kernels.turns import Turns
 from wordtide._text.alphabet import encode
 from wordtide._trust.marks import CLAIMS, vet
-from wordtide.punctuation._mix import NEAR_END_LOGITS, ONLINE_ALONE, Mix
+from wordtide.punctuation import _japanese
+from wordtide.punctuation._mix import JAPANESE, NEAR_END_LOGITS, ONLINE_ALONE, Mix
 from wordtide.punctuation._script import Script
 from wordtide.punctuation._tagger import ANCHORED, CLUSTER, STEP, learn, measure, tag
 from wordtide.punctuation._values import MarkScore
@@ -34,7 +35,8 @@ class Punctuator(Stateful):
 
     `half_life_days` is how long an unused feature takes to lose half its weight (None: for ever).
     `capacity` is the most features held, at 16 bytes each. Once it has learned 500,000 words, it
-    reads only one page in `sample`. One thread may learn while others ask.
+    reads only one page in `sample`. With `lang="ja"` it reads and writes Japanese; all other
+    languages are read alike. One thread may learn while others ask.
 
     >>> model = Punctuator()
     >>> for _ in range(20):
@@ -47,10 +49,16 @@ class Punctuator(Stateful):
     _migrations = (add_lived_periods,)
 
     def __init__(
-        self, *, half_life_days: float | None = 3650.0, capacity: int = 1_000_000, sample: int = 12
+        self,
+        *,
+        half_life_days: float | None = 3650.0,
+        capacity: int = 1_000_000,
+        sample: int = 12,
+        lang: str = "",
     ) -> None:
         if not sample >= 1 or sample % 1:
             raise ValueError(f"sample must be a whole number from 1 up, not {sample}")
+        self.is_japanese = lang == "ja"
         self._turns = Turns()
         self._fader = Fader(half_life_days, self._turns)
         self._capacity, self._sample = checked_capacity(capacity), int(sample)
@@ -82,7 +90,7 @@ class Punctuator(Stateful):
             self._pages += 1
             if self._words >= _EAGER_WORDS and self._pages % self._sample:
                 return MarkScore()
-            words, steps = _lesson(text)
+            words, steps = self._lesson(text)
             for start, stop in _windows(words):
                 self._weights = self._weights.fitted(self._capacity, (stop - start) * _NEW_FEATURES)
                 clusters, weights, part = self._clusters.records, self._weights, words[start:stop]
@@ -97,16 +105,16 @@ class Punctuator(Stateful):
 
     def score_one(self, text: str) -> MarkScore:
         """Score a page as `learn_one` does, and learn nothing."""
-        (words, _), score = _lesson(text), np.zeros(6, np.int64)
+        (words, _), score = self._lesson(text), np.zeros(6, np.int64)
         self._tag(words, 1.0, _THRESHOLD)
         measure(words[BEHIND:-AHEAD], score)
         return MarkScore(*score.tolist())
 
     def predict_one(self, text: str) -> str:
         """Return the text with marks added, and its case as it was. See `Restorer` for more."""
-        script = Script(text)
+        script = _japanese.JapaneseScript(text) if self.is_japanese else Script(text)
         script.restrict(ends=True)
-        self._decide(script, ONLINE_ALONE)
+        self._decide(script, JAPANESE if self.is_japanese else ONLINE_ALONE)
         return script.write(text, script.added_marks())[0]
 
     def resize(self, capacity: int) -> None:
@@ -144,7 +152,13 @@ class Punctuator(Stateful):
             "half_life_days": half_life_days,
             "capacity": self._capacity,
             "sample": self._sample,
+            **({"lang": "ja"} if self.is_japanese else {}),
         }
+
+    def _lesson(self, text: str) -> tuple[Records, Records]:
+        words = _japanese.lesson(text) if self.is_japanese else scan(encode(text), teaching=True)
+        words["prior"] = 1
+        return words, np.empty(min(len(words), _WINDOW), STEP)
 
     def _vet(self, words: Records, source: str) -> None:
         if not len(self._claims):
@@ -168,12 +182,6 @@ class Punctuator(Stateful):
             with self._turns:
                 clusters, weights = self._clusters.records, self._weights.records
                 tag(words, start, stop, steps, clusters, weights, trust, threshold, False)
-
-
-def _lesson(text: str) -> tuple[Records, Records]:
-    words = scan(encode(text), teaching=True)
-    words["prior"] = 1
-    return words, np.empty(min(len(words), _WINDOW), STEP)
 
 
 def _windows(words: Records) -> Iterator[tuple[int, int]]:

@@ -38,6 +38,8 @@ class Restorer:
     ) -> None:
         if encoder and not _encoder.has_encoder(lang):
             raise ValueError(f"there is no encoder for {lang!r}")
+        if punctuator.is_japanese != (lang == "ja"):
+            raise ValueError(f"a restorer for {lang!r} needs a Punctuator(lang={lang!r})")
         frozen = _encoder.load(lang) if encoder else None
         self.lang, self.capitalizer, self.punctuator = lang, capitalizer, punctuator
         self._experts = Experts(lang, capitalizer, punctuator, frozen)
@@ -54,6 +56,8 @@ class Restorer:
         'We flew to Rome'
         """
         capitalizer, encoder = self._experts.capitalizer, self._experts.encoder
+        if self.punctuator.is_japanese:
+            return text
         if encoder is None:
             return capitalizer.predict_one(text, keep_capitals=keep_capitals)
         script = Script(text, self.lang)

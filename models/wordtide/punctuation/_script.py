@@ -6,13 +6,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from wordtide._kernels.native import Records
 from wordtide._text.alphabet import AS_HIDDEN, CODE_MASK, decode, encode, without_markup
 from wordtide._text.speech import directions
 from wordtide.punctuation._words import AHEAD, BEHIND, LONGEST_RUN, NONE, PERIOD, scan
 from wordtide.tags import TAG
 from wordtide.titles import is_abbreviation
 
-_SIGNS = {"": ("", ",", ".", "?"), "fr": ("", ",", ".", "\N{NO-BREAK SPACE}?")}
+_SIGNS = {
+    "": ("", ",", ".", "?"),
+    "fr": ("", ",", ".", "\N{NO-BREAK SPACE}?"),
+    "ja": ("", "、", "。", "？"),
+}
 _OPENERS = {"es": "¿"}  # what a question starts with
 
 _EMPTY_LINE = re.compile(r"\n[^\S\n]*\n")
@@ -33,12 +38,14 @@ class Script:
     The lists have an item for each word, while `words` is padded as `scan` pads it.
     """
 
+    _tail, _closed, _joined = _TAIL, _CLOSED, _JOINED
+
     def __init__(self, text: str, lang: str = "", voice: str = "") -> None:
         self.text, self._lang = text, lang
         codes, found = encode(text), directions(text, voice=voice, opens=not text[:1].isspace())
         for start, stop in found.sounds + found.labels:
             codes[start:stop] = codes[start:stop] & CODE_MASK | AS_HIDDEN
-        self.words = scan(codes)
+        self.words = self._scan(codes)
         self.words["prior"] = 1
         self.own = self.words[BEHIND:-AHEAD]
         self.starts: list[int] = self.own["start"].tolist()
@@ -54,7 +61,7 @@ class Script:
         turns = {bisect_right(self.starts, at) for at in found.turns}
         gaps = zip([0, *self.ends], [*self.starts, len(text)], strict=True)
         for n, (start, stop) in enumerate(gaps):  # gap n comes before word n
-            if (gap := text[start:stop]) != " " or n in turns:
+            if (gap := text[start:stop]) not in ("", " ") or n in turns:
                 shown = decode(without_markup(codes[start:stop]))
                 if n:
                     self._read_gap(n - 1, gap, shown, n in turns)
@@ -70,14 +77,21 @@ class Script:
     def __len__(self) -> int:
         return len(self.own)
 
+    def _scan(self, codes: Records) -> Records:
+        return scan(codes)
+
+    def recent(self, cut: int) -> str:
+        """Return what is needed of the speech up to an offset to find the words after it."""
+        return ""
+
     def _read_gap(self, n: int, gap: str, shown: str, turn: bool) -> None:
         # The next word's first character shows that the "$" of "300 $325" is not the tail of "300".
-        tail = _TAIL.match(self.text, self.ends[n], self.ends[n] + len(gap) + 1)
+        tail = self._tail.match(self.text, self.ends[n], self.ends[n] + len(gap) + 1)
         self.spots[n] += min(len(tail[0]), len(gap)) if tail else 0
         self.breaks[n] = turn or bool(_EMPTY_LINE.search(gap))
         line = shown.partition("\n")[0]
-        self.closed[n] = bool(self.own["written"][n] or _CLOSED.search(line))
-        self.joined[n] = bool(_JOINED.search(line))
+        self.closed[n] = bool(self.own["written"][n] or self._closed.search(line))
+        self.joined[n] = bool(self._joined.search(line))
 
     def restrict(self, *, ends: bool, since_end: int | None = None, cased: bool = False) -> None:
         """Rule out the marks that the text does not allow. `ends` closes its last sentence.

@@ -43,12 +43,14 @@ class Speech(NamedTuple):
             raise ValueError(f"a pause at {stray[0]} is outside the {len(text)} characters of text")
         return cls(text, said, pauses)
 
-    def joint(self) -> str:
+    def joint(self, lang: str = "") -> str:
         """Return what goes between earlier speech and this. A label or a dash needs a new line."""
         if not self.text[:1].strip():
             return ""
         found = directions("\n" + self.text[:_LONGEST_OPENING])
-        return "\n" if 0 in found.turns or (self.text[0] == "(" and found.sounds) else " "
+        if 0 in found.turns or (self.text[0] == "(" and found.sounds):
+            return "\n"
+        return "" if lang == "ja" and not self.said and not self.text[0].isascii() else " "
 
     def then(self, other: "Speech", joint: str = "") -> "Speech":
         """Return this speech followed by another."""

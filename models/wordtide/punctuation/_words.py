@@ -69,9 +69,12 @@ def scan(codes: Records, *, teaching: bool = False) -> Records:
     words = np.zeros(len(tokens), WORD)
     cased = teaching and bool(tokens["written"].any())
     end = _join(tokens, codes, alphabet(), _title_hashes(), words, cased)
-    if teaching:
-        end = _keep_sentences(words, end)
-    return words[: end + AHEAD]
+    return sentences_of(words[: end + AHEAD]) if teaching else words[: end + AHEAD]
+
+
+def sentences_of(words: Records) -> Records:
+    """Keep, in place, only those padded words that are in sentences which someone punctuated."""
+    return words[: _keep_sentences(words, len(words) - AHEAD) + AHEAD]
 
 
 @cache

@@ -15,14 +15,13 @@ if TYPE_CHECKING:
     from wordtide.state import State
 
 LANGUAGES = ("de", "en", "es", "fr", "it", "ja", "nl", "pt")
-"""The languages that have starters: a chooser for Japanese, and for the rest a capitalizer and a
-punctuator."""
+"""The languages that have starters: a punctuator, and a capitalizer or for Japanese a chooser."""
 
 _CASED = tuple(lang for lang in LANGUAGES if lang != "ja")
 _SHIPPED = {  # by kind: its languages, and how its files' names end
     "capitalizer": (_CASED, ".zip"),
     "chooser": (("ja",), ".zip"),
-    "punctuator": (_CASED, ".punctuator.zip"),
+    "punctuator": (LANGUAGES, ".punctuator.zip"),
 }
 
 
@@ -74,7 +73,7 @@ def punctuator(lang: str, **settings: Any) -> "Punctuator":
     >>> punctuator("de").predict_one("ich glaube dass er kommt")
     'ich glaube, dass er kommt.'
     """
-    blank, state = wordtide.Punctuator(**settings), _read("punctuator", lang)
+    blank, state = wordtide.Punctuator(lang=lang, **settings), _read("punctuator", lang)
     model = wordtide.Punctuator.from_state(state | {"settings": blank.settings})
     model.resize(blank.settings["capacity"])
     model.anchor()
@@ -84,12 +83,15 @@ def punctuator(lang: str, **settings: Any) -> "Punctuator":
 def restorer(lang: str) -> "Restorer":
     """Return a language's starters put together, with its encoder if it has one.
 
+    Japanese has no case, so its capitalizer is blank, and serves only to hold glossaries.
+
     >>> restorer("en").predict_one("where did you put it")
     'Where did you put it?'
     """
     from wordtide.punctuation import Restorer, has_encoder
 
-    return Restorer(capitalizer(lang), punctuator(lang), lang, encoder=has_encoder(lang))
+    cases = wordtide.Capitalizer() if lang == "ja" else capitalizer(lang)
+    return Restorer(cases, punctuator(lang), lang, encoder=has_encoder(lang))
 
 
 def chooser(**settings: Any) -> "LexicalChooser":
