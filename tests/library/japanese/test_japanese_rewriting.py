@@ -205,7 +205,7 @@ def test_the_chooser_flags_no_everyday_word_or_name(rewriter, text):
     assert flagged(rewriter.chooser, text) == {}
 
 
-@pytest.mark.parametrize("text", ["しかし、雨だ。", "行かなければならない。", "三日以内に返す。"])
+@pytest.mark.parametrize("text", ["最も高い山だ。", "行かなければならない。"])
 def test_what_people_say_too_is_suggested_but_not_flagged(rewriter, text):
     assert [(e.applied, e.reason) for e in rewriter.rewrite(text).edits] == [(False, "spoken")]
     assert flagged(rewriter.chooser, text) == {}
@@ -228,7 +228,7 @@ def test_the_dictionary_is_sorted_and_credits_each_row():
         assert expressions == sorted(expressions)
     entries = shipped().entries
     assert len({entry.expression for entry in entries}) >= 3_000
-    assert {entry.category for entry in entries} == set(get_args(Category)) - {"request"}
+    assert {entry.category for entry in entries} == set(get_args(Category))
     sources = {part for entry in entries for part in entry.source.split("+")}
     assert sources == {"model", "lsj", "tsutsuji"}
 
@@ -236,7 +236,7 @@ def test_the_dictionary_is_sorted_and_credits_each_row():
 def test_every_condition_in_the_dictionary_is_known():
     conditions = [_condition(text) for entry in shipped().entries for text in entry.conditions]
     names = {"after", "before", "near", "polite", "object", "subject", "transitive", "active"}
-    assert {name for name, *_ in conditions} == names | {"spoken"}
+    assert {name for name, *_ in conditions} == names | {"spoken", "sentence", "legal"}
     assert {name for *_, classes in conditions for name in classes} == _CLASSES.keys()
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple, TypeAlias, cast, get_args
 
 from wordtide.japanese._paraphrase.inflection import predicate
-from wordtide.japanese._tokens import BLANK, Kind, Token, locate
+from wordtide.japanese._tokens import BLANK, CONTENT, Kind, Token, locate
 
 Category: TypeAlias = Literal[
     "verbal noun",
@@ -20,17 +20,14 @@ Category: TypeAlias = Literal[
     "conjunction",
     "functional",
     "ending",
-    "request",  # ご購入(ください), which follows from 購入する and is in no file
 ]
 VERBS = ("verbal noun", "verb")
 OWN = "own"
 """The source of a user's entries."""
 
-_FILED = get_args(Category)[:-1]  # where an expression is in two files, the earlier is tried first
+_FILED = get_args(Category)  # where an expression is in two files, the earlier is tried first
 _STANDS_FOR_SURU = ("為る", "出来る", "致す")
-_VERBAL_NOUN = re.compile("([一-鿿]{2,})する")
 _KANJI = re.compile("[一-鿿]")
-_REQUESTED = "before:ください|下さい|いただ|頂"
 
 
 class Wording(NamedTuple):
@@ -58,7 +55,7 @@ class Dictionary:
         self._fixed: dict[str, list[Entry]] = {}
         self._inflecting: dict[str, list[Entry]] = {}
         self.entries = list(entries)
-        for entry in [*self.entries, *_requests(self.entries)]:
+        for entry in self.entries:
             key, index = entry.expression, self._fixed
             if entry.category == "adjective" and key.endswith("だ"):
                 key = key[:-1]
@@ -102,12 +99,6 @@ class Dictionary:
         return next((entry.category for entry in self._fixed.get(expression, ())), None)
 
 
-def _requests(entries: Iterable[Entry]) -> Iterator[Entry]:
-    for expression, _, wordings, conditions, source in entries:
-        if noun := _VERBAL_NOUN.fullmatch(expression):
-            yield Entry(f"ご{noun[1]}", "request", wordings, (*conditions, _REQUESTED), source)
-
-
 @cache
 def shipped() -> Dictionary:
     """Return the dictionary that comes with wordtide."""
@@ -136,9 +127,12 @@ def own_entries(word: str, say: tuple[str, ...]) -> tuple[Entry, ...]:
     """Make entries of a user's pair. To say the word itself is to protect it."""
     if not (spans := locate(word)):
         return ()
-    last = spans[-1].token
+    last, typed = spans[-1].token, word
     word = "".join(span.token.surface for span in spans)
-    wordings = () if word in say else tuple(map(Wording, say))
+    if not say or word in say or typed in say:
+        exact = Entry(word, "verb" if predicate(word) else "noun", ())
+        return exact, _uninflected([span.token for span in spans])
+    wordings = tuple(map(Wording, say))
     if found := predicate(word):
         return (Entry(word, "verb" if found.is_verb else "adjective", wordings),)
     category = shipped().category_of(word)
@@ -148,12 +142,30 @@ def own_entries(word: str, say: tuple[str, ...]) -> tuple[Entry, ...]:
     verbal = tuple(each for each in wordings if _makes_a_verb(each.text))
     as_verb = Entry(word + "する", "verbal noun", _ending_in(verbal, "する"))
     as_adjective = Entry(word + "だ", "adjective", _ending_in(wordings, "だ"))
-    entries = [as_verb] * (last.kind is Kind.NOUN and bool(verbal or not wordings))
+    entries = [as_verb] * (last.kind is Kind.NOUN and bool(verbal))
     entries += [as_adjective] * (last.kind is Kind.ADJECTIVE or "形状詞" in last.pos[2])
     plain = tuple(each for each in wordings if not (entries and predicate(each.text)))
-    if plain or not wordings:
+    if plain:
         entries.append(Entry(word, cast(Category, category), plain))
     return tuple(entries)
+
+
+def _uninflected(tokens: Sequence[Token]) -> Entry:
+    """Return the entry that protects a word in all its forms: 購入 for 購入しました."""
+    end = len(tokens)
+    while end > 1 and _only_inflects(tokens[end - 1], tokens[end - 2]):
+        end -= 1
+    *stem, last = tokens[:end] if tokens[end - 1].kind in (*CONTENT, Kind.SUFFIX) else tokens
+    text = "".join(token.surface for token in stem)
+    if last.inflection:
+        return Entry(text + last.form, "verb", ())
+    return Entry(text + last.surface, "noun", ())
+
+
+def _only_inflects(token: Token, before: Token) -> bool:
+    if token.pos[1] == "非自立可能":  # the する of 購入する, the いる of 用いている
+        return before.kind is Kind.NOUN or before.surface in "てでは"
+    return token.pos[0] == "助動詞" or token.surface in "にてでばは"
 
 
 def _makes_a_verb(text: str) -> bool:

@@ -88,8 +88,14 @@ class Slot(Enum):
     CONDITIONAL = "であれば|ならば?(?![なざずぬびん])", "なら", "ければ", Form.CONDITIONAL, "ば"
     CONCESSIVE = "であっても", "でも", "くても", Form.EUPHONIC, "ても"
     BECOMING = "[にと]な(?=[らりるれっ])", "にな", "くな", Form.PLAIN, "ようにな"
-    LINKING = "(?:であり|であって|で)(?=、)|で(?=[一-鿿ァ-ヺ])", "で", "くて", Form.EUPHONIC, "て"
-    ATTRIBUTIVE = "な(?![どくしいかっらりる])", "な", "い", Form.PLAIN, ""
+    LINKING = (
+        "(?:であり|であって|で)(?=[、,])|で(?=[一-鿿ァ-ヺ])",
+        "で",
+        "くて",
+        Form.EUPHONIC,
+        "て",
+    )
+    ATTRIBUTIVE = "な(?![どくしいかっらりる]|がら)", "な", "い", Form.PLAIN, ""
     BARE = "(?=か(?:も|どう|[。?、])|らし|なら(?![ざずぬ]))", "", "い", Form.PLAIN, ""
     PLAIN = (
         "だ(?!け[^どれ])|である|(?=。|と(?:判断|思|考|[み見]ら|され|い[うえ]|言))",
@@ -151,6 +157,12 @@ class Predicate(NamedTuple):
             stem = stem[:-1] + "よ"
         return stem + slot.i
 
+    def paused(self) -> str | None:
+        """Return an adjective as it stands before a comma: 難しく, 分からず, 決まっておらず."""
+        if self.lemma == "ない" and (verb := _denied(self.text)):
+            return verb.inflect(Form.CLASSICAL, "ず").replace("ていず", "ておらず")
+        return self.fill(Slot.ADVERB) if self.conjugation == I_ADJECTIVE else None
+
 
 def predicate_of(token: Token, before: str = "") -> Predicate | None:
     """Return the predicate that ends in a token, if that inflects in the modern way."""
@@ -180,6 +192,10 @@ def _denied(text: str) -> Predicate | None:
     return verb if verb and verb.is_verb else None
 
 
+def _is_clipped(token: Token) -> bool:
+    return token.lemma == token.form[:-1] + "れる"
+
+
 @lru_cache(maxsize=1 << 14)
 def predicate(text: str) -> Predicate | None:
     """Read a dictionary form: 買う, 手に入れる, すばやい or 簡単だ."""
@@ -188,6 +204,7 @@ def predicate(text: str) -> Predicate | None:
     for frame in ("。", "こと"):  # alone, some verbs are taken for other words: 来る, ある
         last = next((span for span in locate(text + frame) if span.end == len(text)), None)
         found = last and predicate_of(last.token, text[: last.start])
-        if found and found.text == text:
+        # 割る may also be read as 割れる, in an old spelling.
+        if last and found and found.text == text and not _is_clipped(last.token):
             return found
     return None

@@ -11,10 +11,15 @@ from wordtide.japanese._paraphrase.sentences import Sentence, is_adverbial, is_n
 from wordtide.japanese._tokens import BLANK, Kind, Token
 
 _NEAR_BEFORE, _NEAR_AFTER = 8, 4  # tokens in which a sense's cue is looked for
+_GRAMMATICAL = ("conjunction", "functional")
 _ENDS_IN_A_LIST = ("等", "ら", "たち", "達")
 # After に, these make a set phrase: 詳細について holds no 詳細に.
 SET_PHRASE = re.compile(
     "つ[いき]|関[しす]|対[しす]|よ[っりるれ]|お[いけ]|とっ|基づ|加え|比べ|向け|至"
+)
+_LEGAL = re.compile(
+    "第[〇一二三四五六七八九十百千0-9]+[条項号]|[前次同各][条項号]|[省政府]令"
+    "|に規定する|の規定|に掲げる|ものとする|この限りで|をいう。|(?:当該|者は、).{0,120}ならない"
 )
 
 _CLASSES: dict[str, Callable[[Token], bool]] = {
@@ -28,7 +33,7 @@ _CLASSES: dict[str, Callable[[Token], bool]] = {
     ),
     "<adjective>": lambda token: token.kind is Kind.ADJECTIVE,
     "<verbal>": lambda token: token.pos[2].startswith("サ変"),
-    "<stem>": lambda token: token.pos[0] == "形状詞" or "形状詞" in token.pos[2],
+    "<stem>": lambda token: "形状詞" in "".join(token.pos),
     "<predicate>": lambda token: token.inflection.startswith(("終止形", "連体形")),
     "<start>": lambda token: token is BLANK,
     "<end>": lambda token: token is BLANK or token.surface in "。!?",
@@ -41,6 +46,16 @@ class Fit(IntEnum):
     SURE = 2
 
 
+class Fitted(NamedTuple):
+    """A wording as it would stand in place of the tokens from `first` to just before `end`."""
+
+    text: str
+    first: int
+    end: int
+    base: str  # its dictionary form
+    sure: bool
+
+
 class Match(NamedTuple):
     """An entry at a place in a sentence: from its `first` token to just before `end`."""
 
@@ -49,30 +64,45 @@ class Match(NamedTuple):
     first: int
     end: int
 
+    @property
+    def is_own(self) -> bool:
+        return self.entry.source == OWN
+
     def fit(self) -> Fit:
-        """A wrong neighbour rules an entry out. A missing cue only casts doubt on its sense."""
-        fit, named = Fit.SURE, set()
-        for name, wanted, pattern, classes in map(_condition, self.entry.conditions):
-            if name in ("after", "before"):
-                if self._beside(name, pattern, classes) != wanted:
-                    return Fit.NO
-                named |= {name} if wanted else set()
-            elif name == "near" and self._near(pattern) != wanted:
-                fit = Fit.DOUBTFUL
-            elif name == "polite" and self.sentence.is_polite != wanted:
-                return Fit.NO
+        """Tell whether the entry's conditions hold, and its word stands by itself."""
+        if not all(map(self._holds, self.entry.conditions)):
+            return Fit.NO
+        if not self.entry.wordings:  # It protects its word even inside a compound.
+            return Fit.SURE
         if self._cuts_a_predicate():
             return Fit.NO
+        named = {condition.partition(":")[0] for condition in self.entry.conditions}
         left = Fit.SURE if "after" in named else self._free_on_the_left()
         right = Fit.SURE if "before" in named else self._free_on_the_right()
-        if self.entry.source == OWN:
+        if self.is_own:
             left = Fit.SURE if self._is_a_title() else left
             right = Fit.SURE if self._qualifies_a_number() else right
             return max(min(left, right), Fit.DOUBTFUL)
-        if self.sentence.has_reading(self.end):
-            fit = Fit.DOUBTFUL
         tokens = self.sentence.tokens[self.first : self.end]
-        return Fit.NO if any(t.kind is Kind.NAME for t in tokens) else min(fit, left, right)
+        named_or_humble = any(t.kind is Kind.NAME or t.lemma == "致す" for t in tokens)
+        if not (left and right) or named_or_humble or self._shares_an_ending():
+            return Fit.NO
+        in_warning = self.entry.category not in _GRAMMATICAL and self.sentence.warns
+        if in_warning or self.sentence.has_reading(self.end):
+            return Fit.DOUBTFUL
+        return min(left, right)
+
+    def _holds(self, condition: str) -> bool:
+        name, wanted, pattern, classes = _condition(condition)
+        if name in ("after", "before"):
+            return self._beside(name, pattern, classes) == wanted
+        if name == "near":
+            return self._near(pattern) == wanted
+        if name == "sentence":
+            return self.sentence.has(pattern) == wanted
+        if name == "legal":
+            return self.sentence.has(_LEGAL) == wanted
+        return name != "polite" or self.sentence.is_polite == wanted
 
     def _is_a_title(self) -> bool:
         """首相 in 岸田首相 and 氏 in 田中氏 are words of their own, unlike 家 in 徳川家."""
@@ -91,7 +121,7 @@ class Match(NamedTuple):
         last, after = self.sentence[self.end - 1], self.sentence[self.end]
         if self.entry.category == "noun":
             return bool(last.inflection)
-        if self.entry.category not in ("adverb", "conjunction", "functional"):
+        if self.entry.category not in ("adverb", *_GRAMMATICAL):
             return False
         if last.kind is Kind.VERB:
             unfinished = not last.inflection.startswith(("終止形", "連体形"))
@@ -129,8 +159,6 @@ class Match(NamedTuple):
             return Fit.NO if before.inflection.startswith("連用形") else Fit.SURE
         if category == "noun" and before.surface in (")", "」"):
             return Fit.DOUBTFUL
-        if category == "verbal noun" and self._shares_its_verb():
-            return Fit.DOUBTFUL
         stem = before.pos[0] == "形状詞" and before.kind is not Kind.GRAMMAR
         if token.kind is Kind.GRAMMAR or not (is_nominal(before) or stem):
             return Fit.SURE
@@ -141,13 +169,17 @@ class Match(NamedTuple):
         counted = self.sentence[self.first - 2].kind is Kind.NUMBER  # 3人死亡した
         return Fit.SURE if counted and category in VERBS and before.surface != "番" else Fit.NO
 
-    def _shares_its_verb(self) -> bool:
-        """In 閲覧・削除する, the する is also that of 閲覧."""
-        link, noun = self.sentence[self.first - 1], self.sentence[self.first - 2]
-        if link.surface == "は" and noun.lemma == "又":
-            link, noun = noun, self.sentence[self.first - 3]
-        linked = link.surface in ("・", "、", "/", "や", "又") or link.pos[0] == "接続詞"
-        return linked and _CLASSES["<verbal>"](noun)
+    def _shares_an_ending(self) -> bool:
+        """The する of 閲覧・削除する and the に of 組織的・継続的に belong to both members."""
+        sentence, category = self.sentence, self.entry.category
+        before, after = sentence.across_link(self.first - 1, -1), sentence.across_link(self.end, 1)
+        if category == "noun":  # Nouns around a dot may also share a compound: 入院・通院費.
+            dotted = "・" in (sentence[self.first - 1].surface, sentence[self.end].surface)
+            shared = after is not None and sentence[after + 1].lemma in ("為る", "出来る", "的")
+            return shared or (dotted and self.first > 1)
+        if before is None or category in (*_GRAMMATICAL, "ending"):
+            return False
+        return _CLASSES["<verbal>" if category == "verbal noun" else "<stem>"](sentence[before])
 
     def _free_on_the_right(self) -> Fit:
         sentence, end, category = self.sentence, self.end, self.entry.category
@@ -165,7 +197,7 @@ class Match(NamedTuple):
         if after.lemma in ("為る", "出来る", "致す") or after.surface == "な":
             return Fit.NO
         if category == "noun" and after.kind in (Kind.VERB, Kind.ADJECTIVE):
-            return Fit.DOUBTFUL  # 関連付ける, 入浴可能
+            return Fit.NO  # 関連付ける, 入浴可能
         if after.surface == "(":  # its reading or its definition may follow
             return Fit.DOUBTFUL
         if not is_nominal(after) or (category == "adverb" and after.lemma == "御"):
@@ -187,6 +219,6 @@ def _condition(text: str) -> tuple[str, bool, re.Pattern[str], tuple[str, ...]]:
     name, _, values = text.removeprefix("!").partition(":")
     classes = tuple(value for value in values.split("|") if value.startswith("<"))
     texts = (re.escape(value) for value in values.split("|") if value not in classes)
-    choices = "|".join(texts).replace(r"\*", "[一-鿿]+") or "(?!)"
+    choices = "|".join(texts).replace(r"\*", "[一-鿿]+").replace("、", "[、,]") or "(?!)"
     pattern = re.compile(f"(?:{choices})" + "$" * (name == "after"))
     return name, not text.startswith("!"), pattern, classes

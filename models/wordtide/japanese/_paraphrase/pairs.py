@@ -27,7 +27,9 @@ def key_of(word: str) -> str:
 def dictionary_of(pairs: Mapping[str, Sequence[str]]) -> Dictionary:
     """An exact entry, 購入する, comes before one that is implied, by 購入."""
     words = sorted(pairs, key=len, reverse=True)
-    return Dictionary(entry for word in words for entry in own_entries(word, tuple(pairs[word])))
+    made = [(word, entry) for word in words for entry in own_entries(word, tuple(pairs[word]))]
+    made.sort(key=lambda pair: pair[1].expression != key_of(pair[0]))
+    return Dictionary(entry for _, entry in made)
 
 
 class Pairs:
@@ -46,7 +48,9 @@ class Pairs:
                 "remove a pair first"
             )
         self.remove(word, topic)
-        self.held[key_of(word), topic] = say.strip()
+        self.held[key_of(word), topic] = (
+            key_of(word) if say.strip() == word.strip() else say.strip()
+        )
 
     def remove(self, word: str, topic: str | None) -> None:
         self.held.pop((key_of(word), topic), None)

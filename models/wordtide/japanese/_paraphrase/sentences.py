@@ -10,6 +10,23 @@ from wordtide.japanese._tokens import BLANK, Kind, Span, Token
 _REACH = 40  # tokens: how far back a verb's subject and object are looked for
 _NOMINAL = (Kind.NOUN, Kind.NAME, Kind.NUMBER, Kind.PREFIX, Kind.SUFFIX)
 _READING = re.compile(r"\([ぁ-ゖー]+\)")
+_NO_OBJECT = re.compile(
+    "(?:中心|背景|機|契機|もと|基|境|対象|理由)に|はじめ[^てたるま]"
+)  # after を
+_LINKS = ("・", "、", ",", "/", "や", "又", "また")
+# A sentence warns if it has a term of warning, or if it names a hazard and looks ahead.
+_WARNING = re.compile(
+    "警報|注意報|注意情報|警戒|厳重|アラート|避難(?:[しすをの]|指示|勧告|情報)|安全確保|危険度"
+    "|リコール|自主回収|使用を(?:直ちに)?中止"
+)
+_HAZARD = re.compile(
+    "[大豪雷]雨|激しい雨|[大豪風]雪|吹雪|[暴強突]風|高[波潮温]|しけ|洪水|[浸増冠]水|氾濫|土砂|土石流"
+    "|なだれ|雪崩|落雷|竜巻|台風|低気圧|前線|地震|震度|津波|噴[火石]|火山|火砕流|降灰|熱中症|猛暑"
+    "|災害|気象|避難|危険|火災|発火|感電|やけど|中毒|被害|感染"
+)
+_OUTLOOK = re.compile(
+    "おそれ|恐れ|見込|可能性|予[想測報]|でしょう|ください|下さい|[注留]意|呼び[か掛]|接近|北上|南下"
+)
 
 
 class Clause(NamedTuple):
@@ -29,6 +46,11 @@ class Sentence:
     def __init__(self, spans: Sequence[Span]) -> None:
         self.spans = spans
         self.tokens = [span.token for span in spans]
+        self.protected: set[int] = set()
+        """The places that must be read as they are. `Proposer.propose` finds them."""
+        self.kept: set[int] = set()
+        """Those of them that a user has protected."""
+        self._searched: dict[re.Pattern[str], bool] = {}
 
     def __getitem__(self, at: int) -> Token:
         return self.tokens[at] if 0 <= at < len(self.tokens) else BLANK
@@ -36,6 +58,21 @@ class Sentence:
     @cached_property
     def is_polite(self) -> bool:
         return any(token.lemma in ("です", "ます", "下さる") for token in self.tokens)
+
+    @cached_property
+    def whole(self) -> str:
+        return self.text(0, len(self.tokens))
+
+    @property
+    def warns(self) -> bool:
+        """Whether it is a warning, whose every word may have a defined meaning."""
+        return self.has(_WARNING) or (self.has(_HAZARD) and self.has(_OUTLOOK))
+
+    def has(self, pattern: re.Pattern[str]) -> bool:
+        """Whether the sentence holds a pattern. Answers are kept, as it may be very long."""
+        if pattern not in self._searched:
+            self._searched[pattern] = bool(pattern.search(self.whole))
+        return self._searched[pattern]
 
     def text(self, first: int, end: int) -> str:
         """Return some tokens as normalised text."""
@@ -49,9 +86,20 @@ class Sentence:
         """Whether the word before a place has its reading after it: 赴く(おもむく)."""
         return self[end].surface == "(" and bool(_READING.match(self.text(end, end + _REACH)))
 
+    def across_link(self, at: int, step: int) -> int | None:
+        """If a link of a list is at a place, as ・ or 又は, return the place on its far side."""
+        for place in range(at, at + 5 * step, step):
+            token = self[place]
+            linking = token.surface in _LINKS or token.pos[0] == "接続詞"
+            if not (linking or (token.surface == "は" and self[place - 1].lemma == "又")):
+                return None if place == at else place
+        return None
+
     def clause(self, at: int) -> Clause:
         """Read the clause that ends in the word at a place."""
         subject = crossed = False
+        # In 案を定め、又は変更する the two verbs share an object.
+        shared = self[at - 1].pos[0] == "接続詞" or self[at - 2].lemma == "又"
         for place in range(at - 1, max(at - _REACH, 0) - 1, -1):
             token = self.tokens[place]
             if _ends_clause(token):
@@ -59,9 +107,11 @@ class Sentence:
                     break
                 crossed = True
             elif token.surface == "を" and token.pos[0] == "助詞":
+                if _NO_OBJECT.match(self.text(place + 1, place + 3)):
+                    continue
                 if not crossed:
                     return Clause(True, subject, False)
-                if Kind.VERB not in (self[place + 1].kind, self[place + 2].kind):
+                if shared or Kind.VERB not in (self[place + 1].kind, self[place + 2].kind):
                     return Clause(False, False, True)
             elif not crossed and token.surface in "がはも" and token.pos[0] == "助詞":
                 noun = self[place - 1]
