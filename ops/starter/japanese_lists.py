@@ -1,10 +1,12 @@
-"""Build the list of everyday words, and sort and credit the paraphrase dictionary.
+"""Build the lists of everyday words and of synonyms, and sort and credit the paraphrase dictionary.
 
-python ops/starter/japanese_lists.py FOLDER
+python ops/starter/japanese_lists.py FOLDER SUDACHI_SYNONYMS
 
-The folder has lsj_word_levels.tsv.xz, lsj_paraphrases.tsv.xz and tsutsuji.tsv.xz, each with a
-header. The README in the package's data folder names their makers. Run this after editing the
-dictionary, which is a source file: only its order and its last column are derived.
+The folder has lsj_word_levels.tsv.xz, lsj_paraphrases.tsv.xz, wordnet_synsets.tsv.xz and
+tsutsuji.tsv.xz, each with a header. The README in the package's data folder names their makers.
+Run this after editing the dictionary, which is a source file: only its order and its last column
+are derived. Even where two thesauri agree, a third of their pairs cannot be used, so a synonym is
+shipped only once it has been read and put in synonyms.tsv. This keeps those that a thesaurus has.
 """
 
 import argparse
@@ -14,6 +16,8 @@ import lzma
 import re
 from collections import defaultdict
 from pathlib import Path
+
+from wordtide.japanese import Synonyms
 
 DATA = Path(__file__).parents[2] / "models" / "wordtide" / "japanese" / "data"
 _ADVANCED = "上級"
@@ -28,6 +32,24 @@ def everyday_words(folder: Path) -> bytes:
     rows = _table(folder / "lsj_word_levels.tsv.xz")
     words = sorted(row["word"] for row in rows if row["level"] != _ADVANCED)
     return gzip.compress("".join(f"{word}\n" for word in words).encode(), mtime=0)
+
+
+def synonyms(lines: list[str], folder: Path, sudachi: Synonyms) -> list[str]:
+    """Keep the synonyms that a thesaurus has, and name each thesaurus that has one."""
+    lsj, wordnet = (defaultdict[str, set[str]](set) for _ in range(2))
+    for row in _table(folder / "lsj_paraphrases.tsv.xz"):
+        lsj[row["word"]].add(row["simpler"])
+    for row in _table(folder / "wordnet_synsets.tsv.xz"):
+        members = {lemma.partition("+")[0] for lemma in row["lemmas"].split("|")}
+        for member in members:
+            wordnet[member] |= members
+
+    rows = []
+    for word, say, *_ in sorted((line.split("\t") for line in lines), key=lambda row: row[0]):
+        lists = {"sudachi": set(sudachi.of(word)), "wordnet": wordnet[word], "lsj": lsj[word]}
+        if names := [name for name, others in lists.items() if others & _stems(say)]:
+            rows.append(f"{word}\t{say}\t{'+'.join(names)}")
+    return rows
 
 
 def credited(lines: list[str], folder: Path) -> list[str]:
@@ -68,7 +90,12 @@ if __name__ == "__main__":
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("folder", type=Path)
-    folder = parser.parse_args().folder
+    parser.add_argument("sudachi", type=Synonyms.load)
+    given = parser.parse_args()
+    folder = given.folder
+    header, *lines = (DATA / "synonyms.tsv").read_text("utf-8").splitlines()
+    lines = synonyms(lines, folder, given.sudachi)
+    (DATA / "synonyms.tsv").write_text("\n".join([header, *lines, ""]), "utf-8")
     (DATA / "everyday_words.txt.gz").write_bytes(everyday_words(folder))
     for path in (DATA / "paraphrases").glob("*.tsv"):
         header, *lines = path.read_text("utf-8").splitlines()

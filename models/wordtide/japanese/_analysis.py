@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
+from wordtide.japanese._glosses import find_glosses
 from wordtide.japanese._tokens import CONTENT, Kind, Token, tokenize
 
 Style: TypeAlias = Literal["written", "spoken", "ambiguous"]
@@ -56,6 +57,8 @@ class Analysis:
     """Those of `words` that are not nouns."""
     lemmas: dict[str, str]
     """UniDic's lemma for those of `words` that differ from it."""
+    glosses: dict[str, str] = field(default_factory=dict)
+    """What the page itself says that some of its terms mean: eight at most."""
 
     @property
     def f_ratio(self) -> float:
@@ -93,7 +96,7 @@ def analyze(text: str) -> Analysis:
     sentences = _own_sentences("".join(outline))
     familiar = sum(bool(_FINAL_PARTICLE.search(sentence)) for sentence in sentences)
     polite = sum("P" in sentence for sentence in sentences)
-    return Analysis(len(sentences), familiar, polite, *content_words(counts))
+    return Analysis(len(sentences), familiar, polite, *content_words(counts), find_glosses(text))
 
 
 def content_words(counts: Counter[Token]) -> tuple[dict[str, int], list[str], dict[str, str]]:

@@ -3,77 +3,37 @@
 import threading
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from functools import partial
 from itertools import chain
-from typing import Any, Self, get_args
+from typing import Any, Self
 
 import numpy as np
 
-from wordtide._clock import PageClock, Time, add_lived_periods
+from wordtide._clock import PageClock, Time
 from wordtide.japanese._analysis import Analysis, StyleRule, analyze, content_words
-from wordtide.japanese._counts import EVERY_TOPIC, SPOKEN, WRITTEN, Counts
-from wordtide.japanese._decision import Method, Rule, features, fit
-from wordtide.japanese._evidence import Estimates, Tallies, Usage, estimate, usage
-from wordtide.japanese._labels import Label, Labels, default_labels, find_default
-from wordtide.japanese._paraphrase.dictionary import shipped
-from wordtide.japanese._paraphrase.finding import Proposer
-from wordtide.japanese._paraphrase.pairs import Pairs, key_of
-from wordtide.japanese._paraphrase.proposals import Judge, Proposal
+from wordtide.japanese._counts import EVERY_TOPIC, Counts
+from wordtide.japanese._decision import Method
+from wordtide.japanese._judging import Judging
+from wordtide.japanese._labels import Label, Labels
+from wordtide.japanese._paraphrase.pairs import Pairs
+from wordtide.japanese._paraphrase.proposals import Proposal
 from wordtide.japanese._paraphrase.sentences import Sentence
 from wordtide.japanese._paraphrase.splitting import split_sentences
-from wordtide.japanese._prior import is_everyday, prior_of
-from wordtide.japanese._results import Choice, Classification, Edit, Evidence, PageScore
-from wordtide.japanese._scoring import Opinion, WordScorer
+from wordtide.japanese._paraphrase.unlisted import Glosses
+from wordtide.japanese._results import Choice, Classification, Edit, PageScore
+from wordtide.japanese._settings import MIGRATIONS, ChooserSettings
 from wordtide.japanese._synonyms import Synonyms
 from wordtide.japanese._table import ABSENT, Flags, Floats, Vocabulary
-from wordtide.japanese._tokens import CONTENT, Span, Token, locate, normalize
+from wordtide.japanese._tokens import Span, locate, normalize
 from wordtide.japanese._topics import Nouns, TopicClassifier
 from wordtide.japanese._votes import Votes
+from wordtide.japanese._weighing import Weigher
 from wordtide.japanese._words import select, split_words
 from wordtide.state import State, Stateful
 
 _SURE = 0.1
 _MAX_CANDIDATES = 5_000
-_REMEMBERED = 50_000  # words whose usage is kept at hand until the next page
-
-
-@dataclass(frozen=True)
-class _Settings:
-    half_life_days: float
-    method: Method
-    max_words: int
-    max_topics: int
-
-    def __post_init__(self) -> None:
-        if self.method not in get_args(Method):
-            raise ValueError(f"method is one of {get_args(Method)}, not {self.method!r}")
-        for name, floor in [("half_life_days", 0), ("max_words", 1), ("max_topics", 0)]:
-            if not getattr(self, name) > floor:
-                raise ValueError(f"{name} must be above {floor}, not {getattr(self, name)}")
-
-
-def _gather_settings(state: State) -> State:
-    """Version 1 kept the style rule apart from the other settings."""
-    rest = {key: value for key, value in state.items() if key != "style_rule"}
-    return rest | {"settings": state["settings"] | {"style_rule": state["style_rule"]}}
-
-
-def _add_pairs(state: State) -> State:
-    """Version 2 could not be taught what to say."""
-    return state | {"pairs": []}
-
-
-def _fold_radicals(state: State) -> State:
-    """Version 4 left some radicals in labelled and taught words, where texts now have kanji."""
-    return state | {
-        part: [[key_of(word), *rest] for word, *rest in state[part]] for part in ("labels", "pairs")
-    }
-
-
-def _add_votes(state: State) -> State:
-    """Version 5 took no decisions from editors, and no glosses from pages."""
-    return state | {"votes": [], "glosses": []}
 
 
 class LexicalChooser(Stateful):
@@ -95,7 +55,7 @@ class LexicalChooser(Stateful):
     """
 
     _part = "chooser"
-    _migrations = (_gather_settings, _add_pairs, add_lived_periods, _fold_radicals, _add_votes)
+    _migrations = MIGRATIONS
 
     def __init__(
         self,
@@ -106,7 +66,7 @@ class LexicalChooser(Stateful):
         max_topics: int = 64,
         style_rule: StyleRule = StyleRule(),  # noqa: B008 (frozen)
     ) -> None:
-        self._settings = _Settings(float(half_life_days), method, max_words, max_topics)
+        self._settings = ChooserSettings(float(half_life_days), method, max_words, max_topics)
         self._style_rule = style_rule
         self._clock = PageClock()
         self._vocabulary = Vocabulary()
@@ -116,10 +76,10 @@ class LexicalChooser(Stateful):
         self._labels = Labels()
         self._pairs = Pairs()
         self._votes = Votes()
+        self._glosses = Glosses()
         self._evictions = 0
-        self._rule: Rule | None = None  # a function of the rest, fitted when first needed
-        self._usages: dict[tuple[str | None, str], Usage] = {}  # likewise
         self._lock = threading.RLock()
+        self._weigh_afresh()
 
     @property
     def topics(self) -> list[str]:
@@ -129,18 +89,14 @@ class LexicalChooser(Stateful):
 
     @property
     def size(self) -> int:
-        """How many words, labels and pairs are held."""
-        return len(self._vocabulary) + len(self._labels.held) + len(self._pairs.held)
+        """How many words, labels, pairs, decisions and glosses are held."""
+        parts = self._labels, self._pairs, self._votes, self._glosses
+        return len(self._vocabulary) + sum(len(part.held) for part in parts)
 
     @property
     def evictions(self) -> int:
         """How many words have been forgotten to make room."""
         return self._evictions
-
-    @property
-    def _has_priors(self) -> bool:
-        """The paper's methods judge by the stream's counts alone."""
-        return self._settings.method == "logistic"
 
     def learn_one(
         self, page: str | Analysis, time: Time = None, topic: str | None = None
@@ -166,13 +122,15 @@ class LexicalChooser(Stateful):
             self._counts.grow(len(self._vocabulary), len(self._topics))
             self._classifier.grow(len(self._vocabulary), len(self._topics))
             self._counts.fade(age / self._settings.half_life_days)
-            self._counts.add(rows, counts, style, self._number(topic or guess))
+            self._counts.add(
+                rows, counts, style, self._topics.get(topic or guess or "", EVERY_TOPIC)
+            )
             if topic:
                 self._classifier.learn(
                     Nouns.of(rows[nominal], counts[nominal]), self._topics[topic]
                 )
-            self._rule = None
-            self._usages.clear()
+            self._weigh_afresh()
+            self._glosses.learn(page.glosses, partial(self._weigher.usages, None))
             return score
 
     def label(self, word: str, appropriate: bool, topic: str | None = None) -> None:
@@ -180,13 +138,13 @@ class LexicalChooser(Stateful):
         label = Label.of(word, bool(appropriate), topic or None)
         with self._lock:
             self._labels.add(label)
-            self._rule = None
+            self._weigh_afresh()
 
     def unlabel(self, word: str, topic: str | None = None) -> None:
         """Forget the label that was given to a word, if one was."""
         with self._lock:
-            self._labels.held.pop((key_of(word), topic or None), None)
-            self._rule = None
+            self._labels.remove(word, topic or None)
+            self._weigh_afresh()
 
     def teach(self, word: str, say: str, topic: str | None = None) -> None:
         """Always say `say` for a word, in one topic or in all. To say the word itself protects it.
@@ -195,6 +153,7 @@ class LexicalChooser(Stateful):
         """
         with self._lock:
             self._pairs.add(word, say, topic or None)
+            self._votes.remove(word, say, topic or None)
 
     def unteach(self, word: str, topic: str | None = None) -> None:
         """Forget what was taught for a word, if anything was."""
@@ -238,28 +197,18 @@ class LexicalChooser(Stateful):
         """Judge the words of a text for a topic, which is guessed if not given.
 
         `candidates` maps words to possible replacements, which come back ranked. Flagged words
-        that have none get suggestions from the shipped dictionary, or else from `synonyms`.
+        that have none get suggestions from the shipped dictionary, glosses and synonyms.
         """
         offered = _read_candidates(candidates or {})
         spans = locate(text)
         words = split_words(spans)
         with self._lock:
-            sentences = list(split_sentences(text, spans))
-            guessed = not topic
-            topic, proposed = self._propose(spans, sentences, topic, synonyms)
-            labelled = {word for word, scope in self._labels.held if scope in (topic, None)}
+            judging = self._judging(spans, topic, synonyms)
+            proposals = list(chain(*judging.propose(list(split_sentences(text, spans)))))
+            labelled = {word for word, scope in self._labels.held if scope in (judging.topic, None)}
             words = list(select(words, labelled | offered.keys()))
-            proposals = [
-                proposal
-                for proposal in chain.from_iterable(proposed)
-                if self._has_priors or proposal.reason == "own"
-            ]
-            # A shipped label is for one topic's audience, so a mere guess cannot excuse a word.
-            listed = {name for each in proposals if guessed and each.applies for name in each.names}
-            scorer = WordScorer(
-                partial(self._weigh, topic), partial(self._find_label, topic, listed)
-            )
-            return Choice(topic, scorer.verdicts(text, words, proposals, offered, synonyms))
+            verdicts = judging.scorer.verdicts(text, words, proposals, offered, synonyms)
+            return Choice(judging.topic, verdicts)
 
     def _propose(
         self,
@@ -269,33 +218,20 @@ class LexicalChooser(Stateful):
         synonyms: Synonyms | None,
     ) -> tuple[str | None, list[list[Proposal]]]:
         """Return the topic, and for each sentence what could be said instead."""
-        from_file = [synonyms._dictionary] if synonyms else []
-        dictionary = shipped()
         with self._lock:
-            if not topic:
-                words = content_words(Counter(span.token for span in spans))
-                topic = self.classify(Analysis(0, 0, 0, *words)).topic
-            judge = Judge(
-                partial(self._usage, topic if topic in self._topics else None),
-                lambda names: (
-                    label.appropriate if (label := self._labels.find(names, topic)) else None
-                ),
-                partial(self._votes.leads, topic=topic),
-            )
-            proposer = Proposer([*self._pairs.dictionaries(topic), *from_file, dictionary], judge)
-            return topic, [proposer.propose(sentence) for sentence in sentences]
+            judging = self._judging(spans, topic, synonyms)
+            return judging.topic, judging.propose(sentences)
 
-    def _usage(self, topic: str | None, tokens: Sequence[Token]) -> list[Usage]:
-        if len(self._usages) > _REMEMBERED:
-            self._usages.clear()
-        for token in tokens:
-            if (topic, token.lemma) not in self._usages:
-                row = int(self._vocabulary.find([token.lemma])[0])
-                counts = [self._counts.of(row, n) for n in (EVERY_TOPIC, self._number(topic))]
-                self._usages[topic, token.lemma] = usage(
-                    token, counts[0], counts[1] if topic else None
-                )
-        return [self._usages[topic, token.lemma] for token in tokens]
+    def _judging(self, spans: list[Span], topic: str | None, synonyms: Synonyms | None) -> Judging:
+        if guessed := not topic:
+            words = content_words(Counter(span.token for span in spans))
+            topic = self.classify(Analysis(0, 0, 0, *words)).topic
+        told = self._labels, self._pairs, self._votes, self._glosses
+        return Judging(topic, guessed, self._weigher, *told, synonyms)
+
+    def _weigh_afresh(self) -> None:
+        learned = self._vocabulary, self._counts, self._topics, self._labels
+        self._weigher = Weigher(*learned, self._settings.method)
 
     def _check_room_for(self, topic: str) -> None:
         if len(self._topics) >= self._settings.max_topics:
@@ -303,9 +239,6 @@ class LexicalChooser(Stateful):
                 f"the topic {topic!r:.80} would be one more than the limit of "
                 f"{self._settings.max_topics}: use an existing topic, or none"
             )
-
-    def _number(self, topic: str | None) -> int:
-        return self._topics.get(topic or "", EVERY_TOPIC)
 
     def _evict(self, room: int) -> None:
         """Forget the rarest words: an eighth at least, so that it is seldom needed."""
@@ -324,44 +257,6 @@ class LexicalChooser(Stateful):
         nearest, lead = list(self._topics)[best], float(margins[best] - margins[second])
         return Classification(nearest if lead > _SURE else None, nearest, round(lead, 4))
 
-    def _find_label(self, topic: str | None, listed: set[str], names: list[str]) -> Label | None:
-        default = find_default(names, topic)
-        if default and default.appropriate and default.word in listed:
-            default = None
-        return self._labels.find(names, topic) or default
-
-    def _tally(self, lemmas: Sequence[str], topics: Sequence[str | None]) -> Tallies:
-        rows = self._vocabulary.find(lemmas)
-        numbers = np.fromiter(map(self._number, topics), np.intp)
-        overall = self._counts.read(rows, np.full_like(numbers, EVERY_TOPIC))
-        return Tallies(*overall, *self._counts.read(rows, numbers), prior_of(lemmas))
-
-    def _estimate(self, tallies: Tallies) -> Estimates:
-        return estimate(tallies, "topical", with_prior=self._has_priors)
-
-    def _fit(self) -> Rule:
-        labels = [
-            label for label in (default_labels().held | self._labels.held).values() if label.lemma
-        ]
-        tallies = self._tally([str(label.lemma) for label in labels], [x.topic for x in labels])
-        inappropriate = np.array([not label.appropriate for label in labels])
-        method = self._settings.method
-        return fit(method, features(method, self._estimate(tallies)), inappropriate)
-
-    def _weigh(self, topic: str | None, tokens: list[Token]) -> list[Opinion]:
-        self._rule = self._rule or self._fit()
-        tallies = self._tally([token.lemma for token in tokens], [topic] * len(tokens))
-        # Pages are not searched for words such as その, so their silence is no evidence.
-        uncounted = [token.kind not in CONTENT for token in tokens]
-        tallies.totals[uncounted] = tallies.topic_totals[uncounted] = 0
-        found = self._estimate(tallies)
-        log_odds = self._rule(features(self._settings.method, found))
-        opinions = [_opinion(token, log_odds[at], found, at) for at, token in enumerate(tokens)]
-        return [
-            opinion.excused() if self._has_priors and is_everyday(token) else opinion
-            for token, opinion in zip(tokens, opinions, strict=True)
-        ]
-
     def _arguments(self) -> dict[str, Any]:
         return asdict(self._settings) | {"style_rule": self._style_rule}
 
@@ -377,6 +272,7 @@ class LexicalChooser(Stateful):
                 "labels": [list(label) for label in self._labels.held.values()],
                 "pairs": [[*key, say] for key, say in self._pairs.held.items()],
                 "votes": [[*key, lead] for key, lead in self._votes.held.items()],
+                "glosses": [[word, list(said)] for word, said in self._glosses.held.items()],
                 "evictions": self._evictions,
             }
 
@@ -393,7 +289,9 @@ class LexicalChooser(Stateful):
         chooser._labels = Labels(Label(*label) for label in state["labels"])
         chooser._pairs = Pairs(state["pairs"])
         chooser._votes = Votes(state["votes"])
+        chooser._glosses = Glosses(state["glosses"])
         chooser._evictions = state["evictions"]
+        chooser._weigh_afresh()
         return chooser
 
 
@@ -415,24 +313,3 @@ def _read_candidates(candidates: Mapping[str, Sequence[str]]) -> dict[str, Seque
             f"there are {total:,} candidates and the limit is {_MAX_CANDIDATES:,}: send fewer"
         )
     return {"".join(normalize(word).split()): others for word, others in candidates.items()}
-
-
-def _opinion(token: Token, log_odds: float, found: Estimates, at: int) -> Opinion:
-    evidence = Evidence(
-        word=token.form,
-        p_written=_rounded(found.written[at]),
-        p_spoken=_rounded(found.spoken[at]),
-        ratio=_rounded(found.spoken[at] / found.written[at]),
-        topical=bool(found.adapted[at]),
-        counts="topic" if found.adapted[at] else "global",
-        written=_rounded(found.counts[at, WRITTEN]),
-        spoken=_rounded(found.counts[at, SPOKEN]),
-        affinity=_rounded(found.affinity[at]),
-    )
-    if log_odds > 0 and not token.known:  # rare and not in the dictionary: it may well be a name
-        return Opinion(0.0, True, evidence)
-    return Opinion(float(log_odds), bool(found.thin[at]), evidence)
-
-
-def _rounded(value: float) -> float:
-    return float(f"{value:.4g}")

@@ -5,10 +5,13 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple, Self
 
+from wordtide.japanese._paraphrase.dictionary import Dictionary
+from wordtide.japanese._paraphrase.pairs import dictionary_of, key_of
 from wordtide.japanese._tokens import normalize
 from wordtide.japanese._words import as_word
 
 MAX_LABELS = 10_000
+_TOPICS_AT_HAND = 16
 _LONGEST_LABEL = 200  # characters
 
 
@@ -30,7 +33,7 @@ class Label(NamedTuple):
         cls, word: str, appropriate: bool, topic: str | None = None, lemma: str | None = None
     ) -> Self:
         """Make a label from a word as a user typed it, with UniDic's lemma if they know it."""
-        word = "".join(normalize(word).split())
+        word = key_of(word)
         if not 0 < len(word) <= _LONGEST_LABEL:
             raise ValueError(
                 f"a labelled word has 1 to {_LONGEST_LABEL} characters, not {len(word)}"
@@ -46,6 +49,7 @@ class Labels:
 
     def __init__(self, labels: Iterable[Label] = ()) -> None:
         self.held = {(label.word, label.topic): label for label in labels}
+        self._protecting: dict[str | None, list[Dictionary]] = {}
 
     def add(self, label: Label) -> None:
         """Hold a label, in place of any for the same word and topic."""
@@ -56,6 +60,21 @@ class Labels:
                 f"{MAX_LABELS:,}: remove a label first"
             )
         self.held[label.word, label.topic] = label
+        self._protecting.clear()
+
+    def remove(self, word: str, topic: str | None) -> None:
+        self.held.pop((key_of(word), topic), None)
+        self._protecting.clear()
+
+    def protecting(self, topic: str | None) -> list[Dictionary]:
+        """Return a dictionary that protects the words that suit a topic, if any do."""
+        if len(self._protecting) > _TOPICS_AT_HAND:
+            self._protecting.clear()
+        if topic not in self._protecting:
+            labels = filter(None, (self.find([word], topic) for word, _ in self.held))
+            words = {label.word: [label.word] for label in labels if label.appropriate}
+            self._protecting[topic] = [dictionary_of(words)] if words else []
+        return self._protecting[topic]
 
     def find(self, names: list[str], topic: str | None) -> Label | None:
         """Return the label for a word that goes by these names, its topic's before any other."""

@@ -128,6 +128,8 @@ class Verdict:
     evidence: Evidence | None
     alternatives: list[Alternative]
     """Best first."""
+    comparison: "Comparison | None" = None
+    """The counts that flag a word for the sake of its wording. They are its edit's `evidence`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -187,10 +189,13 @@ class Edit:
     after: str
     applied: bool
     alternatives: list[str]
-    """All that could stand in its place, best first. The first is `after`."""
+    """All that could stand in its place, best first. The first is `after`.
+    If nothing can be offered, there are none, and `after` is `before`."""
     reason: Reason
-    """Applied: the word is `stiff`, the pair is the user's `own`, or the ending is made `polite`.
-    Not applied: the sense or grammar is `unsure`, or the word is `spoken` as it is."""
+    """Applied: the word is `stiff`, the pair is the user's `own` or one that editors `accepted`, or
+    a rule made it: `polite`, `sentence`, `notation`. Not applied: the sense or grammar is `unsure`,
+    the word is `spoken` as it is, editors `refused` it, it is a `reading`, or the word is stiff but
+    `unlisted` in the dictionary, perhaps with a page's `gloss`."""
     evidence: Comparison | None
     word: str
     wordings: list[str]

@@ -1,69 +1,22 @@
 """Answering one request: verdicts for the words of a text, and ranked alternatives."""
 
-import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from wordtide.japanese._labels import Label
+from wordtide.japanese._paraphrase.dictionary import OWN
 from wordtide.japanese._paraphrase.proposals import Proposal
-from wordtide.japanese._prior import everyday_words
+from wordtide.japanese._paraphrase.unlisted import SOURCES
 from wordtide.japanese._results import Alternative, Evidence, Verdict
 from wordtide.japanese._synonyms import Synonyms
 from wordtide.japanese._tokens import Token, normalize
+from wordtide.japanese._weighing import CERTAIN, Opinion
 from wordtide.japanese._words import TokenGroup, as_word, names_of
 
-_SUGGESTIONS = 5
+SUGGESTIONS = 5
 _MAX_ALTERNATIVES = 100_000  # in one answer, where each occurrence of a word repeats its own
-_CERTAIN = 50.0  # log-odds
-_EXCUSE = 3.0  # log-odds
-_LISTED = 0.5  # log-odds: the least for a word to which speech prefers a listed wording
 _PER_TOKEN = 1.0  # log-odds, in ranking: listeners find the shorter of two wordings easier
-
-
-class Opinion(NamedTuple):
-    """What the model or a label says of a word."""
-
-    log_odds: float
-    thin: bool = False
-    evidence: Evidence | None = None
-    labelled: bool = False
-
-    @property
-    def appropriate(self) -> bool:
-        return self.log_odds <= 0
-
-    @property
-    def p_inappropriate(self) -> float:
-        return round(1 / (1 + math.exp(-max(self.log_odds, -_CERTAIN))), 4)
-
-    def overruled(self, label: Label | None) -> "Opinion":
-        if label is None:
-            return self
-        return Opinion(-_CERTAIN if label.appropriate else _CERTAIN, False, self.evidence, True)
-
-    def excused(self) -> "Opinion":
-        """Allow for a word that is rare for some other reason than stiffness."""
-        if self.appropriate or self.labelled:
-            return self
-        return self._replace(log_odds=max(self.log_odds - _EXCUSE, 0.0))
-
-    def compared(self, proposal: Proposal | None) -> "Opinion":
-        """Let the comparison with a word's wordings settle what a label has not."""
-        if proposal and proposal.reason == "own":
-            return Opinion(_CERTAIN, False, self.evidence, True)
-        if proposal is None or self.labelled:
-            return self
-        found, entry = proposal.evidence, proposal.match.entry
-        if proposal.reason == "spoken":
-            in_use = found is not None and found.counts == "topic"
-            return self._replace(log_odds=min(self.log_odds, -_LISTED)) if in_use else self
-        if found and found.word in everyday_words() and not any(w.sure for w in entry.wordings):
-            return self
-        if not self.appropriate:
-            return self._replace(thin=False)
-        ratio = max(found.spoken_ratio, found.spoken_ratio / found.written_ratio) if found else 1
-        return Opinion(_LISTED + math.log(max(ratio, 1)) / 2, False, self.evidence)
 
 
 Weigh: TypeAlias = Callable[[list[Token]], list[Opinion]]
@@ -91,17 +44,17 @@ class WordScorer:
         verdicts = []
         opinions = [
             opinion.excused() if word.in_compound else opinion  # most are technical terms
-            for word, opinion in zip(words, self._opinions(words), strict=True)
+            for word, opinion in zip(words, self.opinions(words), strict=True)
         ]
         self._score_listed(proposals)
         for proposal, covered in _cover(words, proposals):
-            if proposal and not any(_offered(words[at], candidates) for at in covered):
+            offered = any(_offered(words[at], candidates) for at in covered)
+            if proposal and proposal.stiff and not offered:
                 stiffest = max((opinions[at] for at in covered), key=_stiffness, default=None)
-                if verdict := self._listed(text, proposal, stiffest, synonyms):
-                    verdicts.append(verdict)
-                    continue
+                verdicts.append(self._listed(text, proposal, stiffest, synonyms))
+                continue
             for at in covered:
-                word, opinion = words[at], opinions[at].compared(proposal)
+                word, opinion = words[at], opinions[at].settled(proposal)
                 if (key := (*word.names, str(opinion.log_odds))) not in ranked:
                     ranked[key] = self._alternatives(word, opinion, candidates, synonyms)
                 start, end = word.spans[0].start, word.spans[-1].end
@@ -117,31 +70,32 @@ class WordScorer:
 
     def _listed(
         self, text: str, proposal: Proposal, opinion: Opinion | None, synonyms: Synonyms | None
-    ) -> Verdict | None:
-        """Return the verdict on an expression of a dictionary, if that is to flag it."""
+    ) -> Verdict:
+        """Return the verdict that flags an expression of a dictionary."""
         expression = proposal.match.entry.expression
-        opinion = (opinion or self._known[expression]).compared(proposal)
-        if opinion.appropriate:
-            return None
+        opinion = (opinion or self._known[expression]).settled(proposal)
         alternatives = [
             Alternative(wording.text, *_summary(self._known[wording.base]))
             for wording in proposal.wordings
         ]
-        if synonyms and proposal.reason != "own":
-            others = self._alternatives(as_word(expression), opinion, {}, synonyms)
+        if synonyms and proposal.match.entry.source not in (OWN, *SOURCES):
+            others = self.better(as_word(expression), synonyms, opinion)
             if synonyms._is_thesaurus:
                 listed = {wording.base for wording in proposal.wordings}
                 alternatives += [other for other in others if other.text not in listed]
             else:
                 alternatives = others or alternatives
         start, end = proposal.offsets
-        return Verdict(text[start:end], expression, start, end, *_summary(opinion), alternatives)
+        summary = _summary(opinion)
+        return Verdict(
+            text[start:end], expression, start, end, *summary, alternatives, proposal.evidence
+        )
 
     def _score_listed(self, proposals: list[Proposal]) -> None:
         """Score every expression and wording in one batch, which costs little more than one."""
         texts = {each.match.entry.expression for each in proposals}
         texts |= {wording.base for each in proposals for wording in each.wordings}
-        self._known = dict(zip(texts, self._opinions(list(map(_as_word, texts))), strict=True))
+        self._known = dict(zip(texts, self.opinions(list(map(listed_word, texts))), strict=True))
 
     def _alternatives(
         self,
@@ -151,22 +105,21 @@ class WordScorer:
         synonyms: Synonyms | None,
     ) -> list[Alternative]:
         if offered := _offered(word, candidates):
-            ranking = self._rank(offered)
-        elif synonyms and not opinion.appropriate:
-            names = _names(word)
-            ranking = self._rank(next(filter(None, map(synonyms.of, names)), []))
-            ranking = [
-                (text, other)
-                for text, other in ranking
-                if other.log_odds < opinion.log_odds and normalize(text) not in names
-            ][:_SUGGESTIONS]
-        else:
-            ranking = []
-        return [Alternative(text, *_summary(other)) for text, other in ranking]
+            return [Alternative(text, *_summary(other)) for text, other in self._rank(offered)]
+        return self.better(word, synonyms, opinion) if synonyms and not opinion.appropriate else []
+
+    def better(self, word: TokenGroup, synonyms: Synonyms, than: Opinion) -> list[Alternative]:
+        """Return the best few of a word's synonyms that score better than it does."""
+        names = _names(word)
+        return [
+            Alternative(text, *_summary(other))
+            for text, other in self._rank(next(filter(None, map(synonyms.of, names)), []))
+            if other.log_odds < than.log_odds and normalize(text) not in names
+        ][:SUGGESTIONS]
 
     def _rank(self, texts: Iterable[str]) -> list[tuple[str, Opinion]]:
         words = {text: word for text in texts if (word := as_word(text)).spans}
-        ranking = zip(words, self._opinions(list(words.values())), strict=True)
+        ranking = zip(words, self.opinions(list(words.values())), strict=True)
 
         def effort(pair: tuple[str, Opinion]) -> tuple[bool, bool, float]:
             text, opinion = pair
@@ -175,7 +128,7 @@ class WordScorer:
 
         return sorted(ranking, key=effort)
 
-    def _opinions(self, words: list[TokenGroup]) -> list[Opinion]:
+    def opinions(self, words: list[TokenGroup]) -> list[Opinion]:
         """A word is as stiff as its stiffest part, unless it has a label of its own."""
         tokens = list(dict.fromkeys(part for word in words for part in word.parts))
         of_part = {
@@ -186,13 +139,13 @@ class WordScorer:
             max(
                 (of_part[part] for part in word.parts),
                 key=lambda opinion: opinion.log_odds,
-                default=Opinion(-_CERTAIN, thin=True),
+                default=Opinion(-CERTAIN, thin=True),
             ).overruled(self._find_label(word.names))
             for word in words
         ]
 
 
-_as_word = lru_cache(maxsize=1 << 14)(as_word)  # for a dictionary's texts, which are short
+listed_word = lru_cache(maxsize=1 << 14)(as_word)  # for a dictionary's texts, which are short
 
 
 def _names(word: TokenGroup) -> list[str]:
@@ -218,19 +171,11 @@ def _cover(
         while at < len(words) and words[at].spans[-1].end <= start:
             yield None, range(at, at + 1)
             at += 1
-        if at < len(words) and (words[at].spans[0].start < start or _runs_past(words, at, end)):
-            continue  # it is part of a longer word
         first = at
         while at < len(words) and words[at].spans[0].start < end:
             at += 1
         yield proposal, range(first, at)
     yield from ((None, range(rest, rest + 1)) for rest in range(at, len(words)))
-
-
-def _runs_past(words: list[TokenGroup], at: int, end: int) -> bool:
-    while at < len(words) and words[at].spans[-1].end <= end:
-        at += 1
-    return at < len(words) and words[at].spans[0].start < end
 
 
 def _summary(opinion: Opinion) -> tuple[bool, float, bool, bool, Evidence | None]:

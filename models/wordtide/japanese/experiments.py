@@ -43,7 +43,7 @@ class Sample:
 
     def __init__(self, chooser: LexicalChooser, labels: Sequence[Label]) -> None:
         lemmas = [str(label.lemma) for label in labels]
-        self._tallies = chooser._tally(lemmas, [label.topic for label in labels])
+        self._tallies = chooser._weigher.tally(lemmas, [label.topic for label in labels])
         self.inappropriate = np.array([not label.appropriate for label in labels], bool)
         self.topical = self._tallies.topical()
         """Whether the word is significantly commoner in its label's topic."""

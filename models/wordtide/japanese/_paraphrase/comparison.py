@@ -7,12 +7,14 @@ from typing import TypeAlias
 
 from wordtide.japanese._evidence import Usage
 from wordtide.japanese._paraphrase.sentences import is_nominal
+from wordtide.japanese._prior import is_everyday
 from wordtide.japanese._results import Comparison
 from wordtide.japanese._tokens import Kind, Token, locate
 
 _LEAD = 5  # how many more times a topic's speakers must have said a word than its wording
 _IN_USE = 1e-4  # and the share of their words that it must make up
-_UNHEARD = 5e-6  # the share of speech below which a word gives way even to a rarer wording
+UNHEARD = 5e-6  # the share of speech below which a word gives way even to a rarer wording
+_CLEARLY = 2  # times as often
 _PRIOR_WORDS = 20_000  # how much of a topic's speech weighs as much as speech at large
 _PER_PLACE = 3.5  # log ratio: each place down the dictionary's list takes 33 times the use
 _PER_WORD = 2.0  # log ratio: a phrase is rarer than its rarest word
@@ -48,21 +50,28 @@ def rank(wordings: Sequence[str], usages: Usages, *, ordered: bool) -> list[int]
     return sorted(range(len(wordings)), key=merit, reverse=True) if wordings[1:] else [0]
 
 
+def is_said_more(wording: str, word: str, usages: Usages) -> bool:
+    """Whether speech clearly prefers a wording to a rare word. An everyday one always is."""
+    if not (words := words_of(wording)) or not words_of(word):
+        return False
+    floor = max(_CLEARLY * _rarest(words_of(word), usages)[1].p_spoken, UNHEARD / _CLEARLY)
+    pairs = zip(words, usages(words), strict=True)
+    return all(is_everyday(token) or usage.p_spoken > floor for token, usage in pairs)
+
+
 def compare(
-    tokens: Sequence[Token], wordings: Sequence[str], usages: Usages, *, term: bool
+    tokens: Sequence[Token], wording: str, usages: Usages, *, term: bool
 ) -> Comparison | None:
-    """Compare an expression with the most spoken of its wordings, each by its rarest word.
+    """Compare an expression with a wording, each by its rarest word, if their counts can tell.
 
     Only a `term` can be kept for its topic's sake.
     """
-    offered = [words for words in map(words_of, wordings) if words]
-    shared = {token.lemma for words in offered for token in words}
-    telling = _telling(tokens)
+    offered, telling = words_of(wording), _telling(tokens)
+    shared = {token.lemma for token in offered}
     if not offered or not (own := [token for token in telling if token.lemma not in shared]):
         return None
     word, its = _rarest(own, usages)
-    rivals = [_rarest(words, usages) for words in offered]
-    other, theirs = max(rivals, key=lambda rival: _share(*rival))
+    other, theirs = _rarest(offered, usages)
     instead = _heard(other, theirs)
     in_use = its.heard >= max(instead + _LEAD, _IN_USE * its.topic_size)
     given_up = instead >= its.heard + _LEAD and its.heard >= _LEAD
@@ -72,9 +81,8 @@ def compare(
     compound = all(map(is_nominal, tokens)) and len(own) == len(telling) and len(word.form) > 1
     if on_topic := term and (single or compound) and (in_use or given_up):
         preferred = given_up
-    else:
-        other, theirs = max(rivals, key=lambda r: (_is_plainer(r[1], its), r[1].p_spoken))
-        preferred = _is_plainer(theirs, its) or not single or its.p_spoken < _UNHEARD
+    elif not (preferred := _is_plainer(theirs, its)) and (not single or its.p_spoken < UNHEARD):
+        return None
     return Comparison(
         word=word.form,
         wording=other.form,

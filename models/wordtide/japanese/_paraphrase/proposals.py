@@ -1,18 +1,23 @@
 """What could be said instead in a sentence, and whether it should be."""
 
 import re
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import NamedTuple, cast
 
+from wordtide.japanese._paraphrase import unlisted
 from wordtide.japanese._paraphrase.comparison import Usages, compare, rank
-from wordtide.japanese._paraphrase.dictionary import OWN, VERBS, Entry, Wording
-from wordtide.japanese._paraphrase.grammar import Fitted
-from wordtide.japanese._paraphrase.matching import Match
+from wordtide.japanese._paraphrase.dictionary import OWN, VERBS, Entry, Wording, shipped
+from wordtide.japanese._paraphrase.matching import Fit, Fitted, Match
 from wordtide.japanese._paraphrase.sentences import Sentence
+from wordtide.japanese._prior import everyday_words
 from wordtide.japanese._results import Comparison, Reason
+from wordtide.japanese._tokens import Token
+from wordtide.japanese._votes import PROMOTED, forms_of
+from wordtide.japanese._words import names_of
 
 _UNCOUNTED = ("functional", "ending")  # their words are too common elsewhere to tell anything
-_VERBAL_NOUN = re.compile("[にをご]?([一-鿿]{2,})(?:する|される)?")
+_VERBAL_NOUN = re.compile("[にを]?([一-鿿]{2,})(?:する|される)?")
 
 
 class Proposal(NamedTuple):
@@ -24,14 +29,12 @@ class Proposal(NamedTuple):
     wordings: list[Fitted]
     reason: Reason
     evidence: Comparison | None
+    stiff: bool
+    """The one verdict on the word: `choose` flags it if so, and only then may it be replaced."""
 
     @property
     def applies(self) -> bool:
-        return self.reason in ("stiff", "own")
-
-    @property
-    def names(self) -> list[str]:
-        return _names(self.match.entry)
+        return self.reason in ("stiff", "own", "accepted")
 
     @property
     def offsets(self) -> tuple[int, int]:
@@ -44,44 +47,96 @@ class Judge(NamedTuple):
 
     usages: Usages
     labelled: Callable[[list[str]], bool | None]
-    """Whether a user has called the word with these names appropriate, or inappropriate."""
-    leads: Callable[[str, list[str]], list[int]]
-    """How far editors' acceptances of each wording for a word outnumber their refusals."""
+    """Whether a label calls the word with these names appropriate, or inappropriate."""
+    lead: Callable[[str, Sequence[str]], int]
+    """How far editors' acceptances of a wording for a word, in any form, outnumber refusals."""
+    flags: Callable[[list[Token]], bool] | None
+    """The paper's rule, where that is to decide in place of the dictionary's comparison."""
 
-    def wordings(self, entry: Entry) -> tuple[Wording, ...]:
-        """Return an entry's wordings, with those that editors have promoted made sure."""
-        return entry.wordings
+    def wordings(self, entry: Entry) -> list[Wording]:
+        """Return an entry's wordings, with those that editors have promoted made sure.
+
+        One that belongs to another sense of the word stays unsure: that may be what they accepted.
+        """
+        return [
+            each._replace(sure=True)
+            if not each.sure
+            and self.lead(entry.expression, forms_of(each)) >= PROMOTED
+            and (entry.expression, each.text) not in _sure_in_some_sense()
+            else each
+            for each in entry.wordings
+        ]
 
     def decide(self, match: Match, wordings: list[Fitted], end: int) -> Proposal | None:
         """Rank the wordings that fit a place, and say whether the best of them applies."""
         entry, sentence = match.entry, match.sentence
-        appropriate = None if entry.source == OWN else self.labelled(_names(entry))
         first = min(wording.first for wording in wordings)
-        if appropriate or _shares_a_character(sentence, first, end):
+        found = entry.source in unlisted.SOURCES
+        if _shares_a_character(sentence, first, end) or (found and match.fit() is not Fit.SURE):
             return None
-        sure = [wording for wording in wordings if wording.sure]
-        bases = [wording.base for wording in sure or wordings]
-        evidence = None
-        if entry.category not in _UNCOUNTED:
-            tokens = sentence.tokens[match.first : match.end]
-            term = entry.category not in ("conjunction", "adnominal")
-            evidence = compare(tokens, bases, self.usages, term=term)
-            places = rank(bases, self.usages, ordered=entry.source != OWN)
-            best = [(sure or wordings)[place] for place in places]
-            wordings = best + [wording for wording in wordings if wording not in best]
-        else:
-            wordings = sure + [wording for wording in wordings if not wording.sure]
+        if found and not (wordings := [w for w in wordings if w.base != entry.expression]):
+            return Proposal(match, first, end, [], "unlisted", None, stiff=True)
 
-        reason: Reason = "own" if entry.source == OWN else "stiff"
-        said = "spoken" in entry.conditions or (evidence and not evidence.preferred)
-        if reason == "stiff" and appropriate is None and said:
-            reason = "spoken"
-        elif not sure:
-            reason = "unsure"
-        if self.leads(entry.expression, [wordings[0].base])[0] < 0:
+        leads = {each.base: self._lead(entry, each) for each in wordings}
+        usual = self._ranked(entry, wordings)
+        promoted = [each for each in usual if each.sure and leads[each.base] >= PROMOTED]
+        best = max(promoted, key=lambda each: leads[each.base], default=usual[0])
+        evidence = self._compare(match, best)
+        stiff = match.is_own or found or self._is_stiff(match, evidence)
+        reason: Reason
+        if leads[best.base] < 0:
             reason = "refused"
-        padded = [_padded(sentence, wording, first, end) for wording in wordings]
-        return Proposal(match, first, end, padded, reason, evidence)
+        elif promoted and (found or not stiff or best != usual[0]):
+            reason, stiff = "accepted", True
+        elif found or match.is_own:
+            reason = cast(Reason, entry.source if found or best.sure else "unsure")
+        else:
+            reason = "spoken" if not stiff else "stiff" if best.sure else "unsure"
+        if evidence and evidence.preferred != stiff:  # Something else than the counts has decided.
+            evidence = None
+        padded = [_padded(sentence, w, first, end) for w in dict.fromkeys([best, *usual])]
+        return Proposal(match, first, end, padded, reason, evidence, stiff)
+
+    def _lead(self, entry: Entry, fitted: Fitted) -> int:
+        forms = (forms for forms in map(forms_of, entry.wordings) if fitted.base in forms)
+        return self.lead(entry.expression, next(forms, [fitted.base]))
+
+    def _ranked(self, entry: Entry, wordings: list[Fitted]) -> list[Fitted]:
+        """Put the sure wordings first, and the best for the topic's speech first among those."""
+        best = [wording for wording in wordings if wording.sure] or wordings
+        if entry.category not in _UNCOUNTED and entry.source not in unlisted.SOURCES:
+            places = rank([each.base for each in best], self.usages, ordered=entry.source != OWN)
+            best = [best[place] for place in places]
+        return list(dict.fromkeys(best + wordings))
+
+    def _compare(self, match: Match, wording: Fitted) -> Comparison | None:
+        if (category := match.entry.category) in _UNCOUNTED:
+            return None
+        term = category not in ("conjunction", "adnominal")
+        return compare(_tokens(match), wording.base, self.usages, term=term)
+
+    def _is_stiff(self, match: Match, evidence: Comparison | None) -> bool:
+        """A label decides, or else the counts. Where they say nothing, being listed does."""
+        entry = match.entry
+        if (appropriate := self.labelled(_names(match))) is not None:
+            return not appropriate
+        if "spoken" in entry.conditions:
+            return False
+        if self.flags:
+            return self.flags(_tokens(match))
+        doubted = not any(wording.sure for wording in entry.wordings)
+        return not evidence or (
+            evidence.preferred and not (doubted and evidence.word in everyday_words())
+        )
+
+
+def _tokens(match: Match) -> list[Token]:
+    return match.sentence.tokens[match.first : match.end]
+
+
+@cache
+def _sure_in_some_sense() -> set[tuple[str, str]]:
+    return {(e.expression, w.text) for e in shipped().entries for w in e.wordings if w.sure}
 
 
 def _padded(sentence: Sentence, wording: Fitted, first: int, end: int) -> Fitted:
@@ -92,12 +147,13 @@ def _padded(sentence: Sentence, wording: Fitted, first: int, end: int) -> Fitted
     return wording._replace(text=before + wording.text + after)
 
 
-def _names(entry: Entry) -> list[str]:
+def _names(match: Match) -> list[str]:
     """Return what a label may call an expression: に就任する, 就任する or 就任."""
-    word = entry.expression
-    if entry.category in (*VERBS, "request") and (noun := _VERBAL_NOUN.fullmatch(word)):
+    word = match.entry.expression
+    if match.entry.category in VERBS and (noun := _VERBAL_NOUN.fullmatch(word)):
         return [word, f"{noun[1]}する", noun[1]]
-    return [word, word.removesuffix("だ"), word.removesuffix("に"), word.removesuffix("な")]
+    spellings = names_of(match.sentence[match.first]) if match.end == match.first + 1 else []
+    return [word, word[:-1] if word[-1] in "だにな" else word, *spellings]
 
 
 def _shares_a_character(sentence: Sentence, first: int, end: int) -> bool:
