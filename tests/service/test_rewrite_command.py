@@ -1,4 +1,5 @@
 import json
+import os
 
 import click
 import pytest
@@ -7,6 +8,7 @@ from click.testing import CliRunner
 from wordtide.japanese import _labels
 from wordtide.japanese._paraphrase import pairs
 from wordtide_stream.cli import main
+from wordtide_stream.cli.lines import read_paragraphs
 from wordtide_stream.cli.rewrite import _marked
 from wordtide_stream.core.rejection import Reason, RejectedError
 from wordtide_stream.learning.models import Models
@@ -31,7 +33,7 @@ def test_text_gives_a_line_for_each_line_and_changes_nothing_else(rewrite):
         "本を買いました。",
         "",
         " ｶﾞｽ\t\x1b[1m ",
-        "今日 開始します",
+        "今日 始めます",
         "",
     ]
 
@@ -61,6 +63,49 @@ def test_a_terminal_sees_edits_and_suggestions_marked():
         {"start": 3, "end": 5, "after": "会社\x1b", "applied": False},
     ]
     assert click.unstyle(_marked("本日、企業へ", edits)) == "[本日 → 今日]、(企業 → 会社\ufffd?)へ"
+
+
+def test_a_terminal_sees_a_word_with_no_alternatives_and_an_edit_across_a_line_end():
+    edits = [
+        {"start": 0, "end": 2, "after": "腫瘤", "applied": False},
+        {"start": 3, "end": 6, "after": "今\n日", "applied": True},
+    ]
+    assert click.unstyle(_marked("腫瘤は本\n日", edits)) == "(腫瘤?)は[本\n日 → 今日]"
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_wrapped_lines_are_read_as_one_text_and_answered_one_by_one(rewrite, line_end):
+    lines = ["お知らせ", "町は新しい本を購", "入した。本を読む", "人が多い。"]
+    wanted = ["お知らせ", "町は新しい本を買", "いました。本を読む", "人が多いです。"]
+    assert rewrite(line_end.join(lines), "--text", "--polite").stdout.splitlines() == wanted
+    results = list(map(json.loads, rewrite(line_end.join(lines), "--polite").stdout.splitlines()))
+    assert [result["text"] for result in results] == wanted
+    for line, result in zip(lines[1:], results[1:], strict=True):
+        (edit,) = result["edits"]
+        assert line[edit["start"] : edit["end"]] == edit["before"]
+        assert line[: edit["start"]] + edit["after"] + line[edit["end"] :] == result["text"]
+
+
+def test_choose_gives_each_line_its_part_of_a_wrapped_word(tmp_path):
+    done = CliRunner().invoke(main, ["choose", "--state", str(tmp_path)], "本を購\n入した。")
+    first, second = (json.loads(line)["words"][-1] for line in done.stdout.splitlines())
+    assert (first["lemma"], first["surface"], first["start"]) == ("購入する", "購", 2)
+    assert (second["lemma"], second["surface"], second["start"]) == ("購入する", "入し", 0)
+
+
+def test_a_json_request_is_never_joined_to_a_line(rewrite):
+    lines = '雨の日に本を、\n{"text": "雪の日に本を、"}\nを読む。'
+    assert rewrite(lines, "--text").stdout == "雨の日に本を、\n雪の日に本を、\nを読む。\n"
+
+
+def test_an_unfinished_line_does_not_wait_for_one_that_is_slow_to_come():
+    ends = os.pipe()
+    with os.fdopen(ends[0], "rb") as file, os.fdopen(ends[1], "wb", buffering=0) as pipe:
+        texts = read_paragraphs(file, "utf-8")
+        pipe.write("本を購\n入して、\n雨".encode()[:-1])
+        assert next(texts) == (1, "本を購\n入して、")
+        pipe.write("雨だ。\n".encode()[2:])
+        assert next(texts) == (3, "雨だ。")
 
 
 @pytest.mark.parametrize("given", [{"say": "てんき"}, {"appropriate": False}])

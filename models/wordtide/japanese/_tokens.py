@@ -8,6 +8,7 @@ import csv
 import re
 import threading
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from enum import IntEnum, auto
 from functools import lru_cache
@@ -111,6 +112,12 @@ def locate(text: str) -> list[Span]:
             end = start + len(token.surface)
             spans.append(Span(token, starts[start], ends[end - 1]))
     return spans
+
+
+def token_ending(spans: Sequence[Span], end: int) -> Token:
+    """Return the token that ends at an offset, or `BLANK`."""
+    at = bisect_left(spans, end, key=lambda span: span.end)
+    return spans[at].token if at < len(spans) and spans[at].end == end else BLANK
 
 
 def _normalized(text: str, start: int, end: int) -> tuple[str, Sequence[int], Sequence[int]]:

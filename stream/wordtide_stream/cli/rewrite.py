@@ -7,10 +7,11 @@ from typing import Any, BinaryIO
 import click
 
 from wordtide_stream.cli.lines import (
+    by_line,
     harmless,
     input_options,
     load_synonyms,
-    read_lines,
+    read_paragraphs,
     read_request,
 )
 
@@ -37,7 +38,8 @@ def command(
 ) -> None:
     """Reword the Japanese in FILE or standard input so that it can be spoken.
 
-    Each line is plain text or a JSON request, and is answered as soon as it arrives.
+    Each line is plain text or a JSON request, and is answered as soon as it arrives. The lines
+    of a hard-wrapped paragraph are read as one text.
 
     \b
     Examples:
@@ -52,11 +54,11 @@ def command(
     from wordtide_stream.learning.state import read_models
 
     pairs = load_synonyms(synonyms, synonyms_encoding or encoding)
-    models = read_models(state, only=["ja"])
+    models = read_models(state, only=["ja"], kinds=())
     marked = as_json is None and sys.stdout.isatty()
     as_json = not marked if as_json is None else as_json
     failed = False
-    for number, line in read_lines(file, encoding):
+    for number, line in read_paragraphs(file, encoding):
         if as_json and not line.strip():
             continue
         request = RewriteRequest(line)
@@ -68,13 +70,13 @@ def command(
             failed = True
             click.echo(f"line {number}: {error}", err=True)
             result = {"id": request.id, "error": str(error), "text": request.text, "edits": []}
-        if as_json:
-            click.echo(msgspec.json.encode(result))
-        elif marked:
+        if marked:
             click.echo(_marked(harmless(request.text), result["edits"]))
-        else:
-            text = result["text"].replace("\r\n", "\n").replace("\n", " ")
-            click.echo(harmless(text) if sys.stdout.isatty() else text.encode())
+            continue
+        for each in by_line(line, result, "edits"):
+            text = each["text"].replace("\r\n", "\n").replace("\n", " ")
+            plain = harmless(text) if sys.stdout.isatty() else text.encode()
+            click.echo(msgspec.json.encode(each) if as_json else plain)
     if failed:
         raise SystemExit(1)
 
@@ -83,11 +85,13 @@ def _marked(text: str, edits: list[dict[str, Any]]) -> str:
     """Return the text with its edits in brackets, and suggestions in parentheses."""
     pieces, shown = [], 0
     for edit in edits:
-        before, after = text[edit["start"] : edit["end"]], harmless(edit["after"])
+        before = text[edit["start"] : edit["end"]]
+        after = harmless(edit["after"].replace("\n", ""))
         if edit["applied"]:
             mark = f"[{click.style(before, fg='red')} → {click.style(after, fg='green')}]"
         else:
-            mark = f"({click.style(before, bold=True)} → {after}?)"
+            instead = "" if edit["after"] == before else f" → {after}"
+            mark = f"({click.style(before, bold=True)}{instead}?)"
         pieces += [text[shown : edit["start"]], mark]
         shown = edit["end"]
     return "".join([*pieces, text[shown:]])
