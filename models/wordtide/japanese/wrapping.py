@@ -117,7 +117,7 @@ class Unwrapped:
         self._sent = text
         self._joints: list[int] = []  # offsets into the joined text
         self._gaps: list[str] = []  # the line end and white space that each stands for
-        pieces, length = [], 0
+        pieces, length = list[str](), 0
         for lines in paragraphs(_LINE.findall(text)):
             parts = _GAP.split("".join(lines)) if lines[1:] else lines
             *joints, length = accumulate(map(len, parts[::2]), initial=length)

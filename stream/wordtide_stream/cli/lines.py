@@ -109,7 +109,7 @@ def by_line(paragraph: str, result: dict[str, Any], key: str) -> list[dict[str, 
     if len(lines) == 1:
         return [result]
     starts = [0, *accumulate(len(line) + 1 for line in lines)]
-    results = [result | {key: []} for _ in lines]
+    results: list[dict[str, Any]] = [result | {key: []} for _ in lines]
     if "text" in result:
         for each, text in zip(results, result["text"].split("\n"), strict=True):
             each["text"] = text

@@ -12,7 +12,7 @@ from wordtide.japanese._results import Edit
 from wordtide.japanese._tokens import Span, token_ending
 
 # Each character keeps its place, so offsets into the folded text are offsets into the input.
-_HALF_WIDTH = str.maketrans("〜　･", "~ ・") | {
+_HALF_WIDTH = str.maketrans("〜　･−", "~ ・-") | {
     code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)
 }
 _REACH = 40  # characters: how far a rule looks to either side
