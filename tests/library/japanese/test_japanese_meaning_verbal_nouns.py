@@ -1,0 +1,53 @@
+"""A verbal noun is replaced only in a sense that its wording has, and never if it is a term."""
+
+import pytest
+
+from wordtide import Rewriter
+
+# A sentence, what it becomes, and one in which the same word must stay.
+SENSES = [
+    ("本を三つに分類した。", "本を三つに分けた。", "クジラは哺乳類に分類される。"),
+    ("店に客が殺到した。", "店に客が押し寄せた。", "局に苦情が殺到した。"),
+    ("空き家と誤認した。", "空き家と思い込んだ。", "信号を誤認した。"),
+    ("祖母が死亡した。", "祖母が亡くなった。", "立てこもった犯人が死亡した。"),
+    ("免許証を交付した。", "免許証を渡した。", "町に補助金を交付した。"),
+    ("感謝状を授与した。", "感謝状を贈った。", "博士の学位を授与した。"),
+    ("願書に戸籍を添付した。", "願書に戸籍を添えた。", "メールに地図を添付した。"),
+    ("運転免許を取得した。", "運転免許を取った。", "隣の土地を取得した。"),
+    ("駅前で火事が発生した。", "駅前で火事が起きた。", "南の海で台風が発生した。"),
+    ("申込書を提出した。", "申込書を出した。", "国会に法案を提出した。"),
+    ("皿を洗浄した。", "皿を洗った。", "胃を洗浄した。"),
+    ("橋から転落した。", "橋から落ちた。", "最下位に転落した。"),
+    ("その名は広く認識されている。", "その名は広く知られている。", "カメラが顔を認識した。"),
+    ("客は1万人を突破した。", "客は1万人を超えた。", "検問を突破した。"),
+    ("庭でトマトを栽培する。", "庭でトマトを育てる。", "トマトが栽培されている。"),
+]
+TERMS = [
+    "高波に警戒する。",
+    "住民が避難した。",
+    "物置が全焼した。",
+    "野菜が高騰している。",
+    "震源は浅いと推定される。",
+    "来月から施行される。",
+    "訴えは棄却された。",
+    "男を逮捕した。",
+    "値上げが認可された。",
+    "条例を改正する。",
+]
+
+
+@pytest.mark.parametrize(("text", "spoken", "kept"), SENSES)
+def test_a_word_is_replaced_in_one_sense_and_kept_in_another(text, spoken, kept):
+    rewriter = Rewriter()
+    assert rewriter.rewrite(text).text == spoken
+    assert rewriter.rewrite(kept).text == kept
+
+
+@pytest.mark.parametrize("text", TERMS)
+def test_a_term_of_warning_degree_or_law_gets_not_even_a_suggestion(text):
+    assert not Rewriter().rewrite(text).edits
+
+
+def test_a_wording_that_may_lose_something_is_only_suggested():
+    result = Rewriter().rewrite("値上げを検討する。")
+    assert [(edit.after, edit.applied) for edit in result.edits] == [("考える", False)]
