@@ -34,25 +34,23 @@ def without_collisions(candidates: Sequence[Candidate]) -> Iterator[Candidate]:
 
 
 def _collides(match: Match, base: str, rivals: Sequence[Candidate]) -> bool:
-    sentence, first, end = match.sentence, match.first, match.end
-    own = [token.lemma for token in sentence.tokens[first:end]]
-    words = [word for word in _words(base) if word.lemma not in own]
+    tokens, first, end = match.sentence.tokens, match.first, match.end
     alone = match.entry.category in ("noun", "conjunction") and len(_words(base)) < 2
     reach = _SAME_NOUN if alone else _SAME_WORD
-    others = [
-        (max(first - at, at - end + 1), sentence[at])
-        for at in (*range(first - reach, first), *range(end, end + reach))
-    ]
+    heard = tokens[max(first - reach, 0) : first] + tokens[end : end + reach]
+    beside = tokens[max(first - _SAME_SOUND, 0) : first] + tokens[end : end + _SAME_SOUND]
     for rival, (wording, *_) in rivals:
-        distance = max(first - rival.end, rival.first - end) + 1
-        if rival.entry.expression != match.entry.expression and distance <= reach:
+        gap = max(first - rival.end, rival.first - end)
+        if gap < reach and rival.entry.expression != match.entry.expression:
             if wording.base == base and rival.entry.category == match.entry.category:
                 return True
-            others += [(distance, word) for word in _words(wording.base)]
+            heard += _words(wording.base)
+            beside += _words(wording.base) if gap < _SAME_SOUND else []
+    own, lemmas = [token.lemma for token in tokens[first:end]], [token.lemma for token in heard]
     return any(
-        word.lemma == other.lemma or (distance <= _SAME_SOUND and _stutter(word, other))
-        for word in words
-        for distance, other in others
+        word.lemma in lemmas or any(_stutter(word, other) for other in beside)
+        for word in _words(base)
+        if word.lemma not in own
     )
 
 

@@ -174,9 +174,11 @@ class Match(NamedTuple):
         sentence, category = self.sentence, self.entry.category
         before, after = sentence.across_link(self.first - 1, -1), sentence.across_link(self.end, 1)
         if category == "noun":  # Nouns around a dot may also share a compound: 入院・通院費.
-            dotted = "・" in (sentence[self.first - 1].surface, sentence[self.end].surface)
+            dotted = sentence[self.end].surface == "・" or (
+                sentence[self.first - 1].surface == "・" and self.first > 1  # and no bullet
+            )
             shared = after is not None and sentence[after + 1].lemma in ("為る", "出来る", "的")
-            return shared or (dotted and self.first > 1)
+            return dotted or shared
         if before is None or category in (*_GRAMMATICAL, "ending"):
             return False
         return _CLASSES["<verbal>" if category == "verbal noun" else "<stem>"](sentence[before])
