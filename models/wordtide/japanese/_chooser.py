@@ -30,6 +30,7 @@ from wordtide.japanese._topics import Nouns, TopicClassifier
 from wordtide.japanese._votes import Votes
 from wordtide.japanese._weighing import Weigher
 from wordtide.japanese._words import select, split_words
+from wordtide.japanese.wrapping import Unwrapped
 from wordtide.state import State, Stateful
 
 _SURE = 0.1
@@ -200,7 +201,8 @@ class LexicalChooser(Stateful):
         that have none get suggestions from the shipped dictionary, glosses and synonyms.
         """
         offered = _read_candidates(candidates or {})
-        spans = locate(text)
+        lines = Unwrapped(text)
+        text, spans = lines.text, locate(lines.text)
         words = split_words(spans)
         with self._lock:
             judging = self._judging(spans, topic, synonyms)
@@ -208,7 +210,7 @@ class LexicalChooser(Stateful):
             labelled = {word for word, scope in self._labels.held if scope in (judging.topic, None)}
             words = list(select(words, labelled | offered.keys()))
             verdicts = judging.scorer.verdicts(text, words, proposals, offered, synonyms)
-            return Choice(judging.topic, verdicts)
+            return Choice(judging.topic, list(map(lines.restore_verdict, verdicts)))
 
     def _propose(
         self,

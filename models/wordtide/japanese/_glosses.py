@@ -2,17 +2,17 @@
 
 import re
 from difflib import SequenceMatcher
-from itertools import islice
+from itertools import islice, pairwise
 
 from wordtide.japanese._tokens import Kind, Token, locate, normalize
 
 PER_PAGE = 8
 _TRIED = 200  # places on a page
 _LETTER = "[一-鿿々ァ-ヺー]"
-_TERM = re.compile(f"(?<![0-9A-Za-z・の]|{_LETTER}){_LETTER}{{2,8}}$")
+_TERM = re.compile(f"(?<![0-9A-Za-z・]|{_LETTER}){_LETTER}{{2,8}}$")
 _SAID = "([ぁ-ゖ一-鿿々ァ-ヺー]{2,10}?)"
 _GLOSS = re.compile(
-    rf"\({_SAID}\)(?=[がをはにのでともや、])"
+    rf"\({_SAID}\)"
     rf"|[、(]いわゆる「?{_SAID}(?=[」)、。がをはにで])"
     rf"|とは、?{_SAID}の(?:こと|事)"
 )
@@ -22,7 +22,9 @@ _ASIDE = re.compile(
     "|(?:[等版部課局省科市県側用別中時後前済製内外系]|部門|以外|限定)$|^[旧現元約同各全]"
 )
 _MORA = re.compile(".[ァィゥェォャュョ]?")
-_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
+_IN_KANJI = re.compile("[一-鿿々]+")
+_SECOND_LEVEL = 0xD0  # the first byte, in EUC-JP, from which JIS has its rarer kanji
+_SCRAP = re.compile("[^の]|[ぁ-ー]{2,}")
 
 
 def find_glosses(text: str) -> dict[str, str]:
@@ -33,7 +35,7 @@ def find_glosses(text: str) -> dict[str, str]:
         term = _TERM.search(text, max(found.start() - 8, 0), found.start())
         if term and len(glosses) < PER_PAGE:
             word, said = normalize(term[0]), normalize(found[found.lastindex or 0])
-            if is_gloss(word, said):
+            if is_gloss(word, said) and not (found[1] and _is_unrelated(word, said)):
                 glosses.setdefault(word, said)
     return glosses
 
@@ -45,14 +47,24 @@ def is_gloss(word: str, said: str) -> bool:
     term, phrase = ([span.token for span in locate(text)] for text in (word, said))
     if len(term) > 2 or len(phrase) > 3 or word in said or phrase[-1].kind is not Kind.NOUN:
         return False
-    in_kana = said.translate(_KATAKANA)
-    if not set(in_kana) & set(said) and len(phrase) > 1:  # a reading, cut into chance words
+    if any(_is_scrap(one) and _is_scrap(other) for one, other in pairwise(phrase)):
         return False
     sounds = [_MORA.findall("".join(token.reading for token in each)) for each in (term, phrase)]
     return all(map(_is_common, term + phrase)) and not any(
         SequenceMatcher(None, sound, sounds[1]).ratio() >= 0.5
         for sound in (sounds[0], _MORA.findall(term[-1].reading))
     )
+
+
+def _is_unrelated(word: str, said: str) -> bool:
+    """Other kanji in brackets are a remark, unless the term is hard to read: 瑕疵(欠陥)."""
+    hard = any(byte >= _SECOND_LEVEL for byte in word.encode("euc_jp", "ignore")[::2])
+    return bool(_IN_KANJI.fullmatch(word + said)) and not hard and not set(word) & set(said)
+
+
+def _is_scrap(token: Token) -> bool:
+    """A reading or a rare word is cut into kana and single kanji that are words only by chance."""
+    return bool(_SCRAP.fullmatch(token.surface))
 
 
 def _is_common(token: Token) -> bool:

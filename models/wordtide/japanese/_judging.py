@@ -78,9 +78,11 @@ class Judging:
             for word, token in tokens.items()
             if unlisted.may_be_stiff(token) or (self.labels.held and self._label([word]))
         ]
-        words += self.glosses.within("".join(s.text(0, len(s.tokens)) for s in sentences))
+        if self.glosses.held:
+            words += self.glosses.within(" ".join(s.text(0, len(s.tokens)) for s in sentences))
+        words = [word for word in dict.fromkeys(words) if word not in unlisted.listed()]
         opinions = self.scorer.opinions(list(map(listed_word, words)))
-        for word, opinion in dict(zip(words, opinions, strict=True)).items():
+        for word, opinion in zip(words, opinions, strict=True):
             if opinion.appropriate:
                 continue
             glosses = self.glosses.held.get(word, ())

@@ -46,7 +46,9 @@ def prior_of(lemmas: Sequence[str]) -> Prior:
 @lru_cache(maxsize=1 << 14)
 def probabilities_of(lemma: str) -> tuple[float, float]:
     """Return one word's probabilities in writing and in speech."""
-    written, spoken = prior_of([lemma]).probabilities[0].tolist()
+    vocabulary, table = _table()
+    counts = table[vocabulary.find([lemma])[0], :2]
+    written, spoken = ((counts + _UNLISTED) / table[0, :2]).tolist()
     return written, spoken
 
 

@@ -56,7 +56,12 @@ def is_said_more(wording: str, word: str, usages: Usages) -> bool:
         return False
     floor = max(_CLEARLY * _rarest(words_of(word), usages)[1].p_spoken, UNHEARD / _CLEARLY)
     pairs = zip(words, usages(words), strict=True)
-    return all(is_everyday(token) or usage.p_spoken > floor for token, usage in pairs)
+    return all(_is_homely(token) or usage.p_spoken > floor for token, usage in pairs)
+
+
+def _is_homely(token: Token) -> bool:
+    """The lists of frequencies miss words such as しこり. A loanword has no such excuse."""
+    return is_everyday(token) and not "ァ" <= token.form[0] <= "ヺ"
 
 
 def compare(

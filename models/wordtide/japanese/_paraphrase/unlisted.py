@@ -10,7 +10,7 @@ from wordtide.japanese._glosses import PER_PAGE, is_gloss
 from wordtide.japanese._paraphrase.comparison import UNHEARD, Usages, is_said_more, words_of
 from wordtide.japanese._paraphrase.dictionary import Category, Entry, Wording, own_entries, shipped
 from wordtide.japanese._paraphrase.inflection import predicate
-from wordtide.japanese._prior import is_everyday, probabilities_of
+from wordtide.japanese._prior import everyday_words, is_everyday, probabilities_of
 from wordtide.japanese._tokens import Kind, Token
 
 GLOSS, UNLISTED = SOURCES = ("gloss", "unlisted")
@@ -32,14 +32,15 @@ class Glosses:
             held = self.held.get(word, ())
             if said in held or len(held) == _PER_WORD or not is_gloss(word, said):
                 continue
-            if any(map(_is_rare, words_of(word))) and is_said_more(said, word, usages):
+            parts = [token for token in words_of(word) if len(token.form) > 1] or words_of(word)
+            if all(map(_is_rare, parts)) and is_said_more(said, word, usages):
                 self.held[word] = (*held, said)
             if len(self.held) > MAX_GLOSSED:  # Only the newer half makes room for a flood.
                 del self.held[next(islice(self.held, MAX_GLOSSED // 2, None))]
 
     def within(self, text: str) -> list[str]:
         """Return the glossed words that a text has, outside longer compounds."""
-        return sorted(self.held.keys() & _TERM.findall(text)) if self.held else []
+        return sorted(self.held.keys() & _TERM.findall(text))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -49,19 +50,18 @@ def may_be_stiff(token: Token) -> bool:
         token.kind in (Kind.NOUN, Kind.VERB, Kind.ADJECTIVE)
         and len(token.form) > 1
         and bool(_KANJI.search(token.form))
+        and not is_everyday(token)
         and _is_rare(token)
     )
 
 
 def _is_rare(token: Token) -> bool:
-    return not is_everyday(token) and probabilities_of(token.lemma)[1] < UNHEARD
+    return token.form not in everyday_words() and probabilities_of(token.lemma)[1] < UNHEARD
 
 
 @lru_cache(maxsize=1 << 14)
 def entries(word: str, say: tuple[str, ...], source: str, bare: bool) -> tuple[Entry, ...]:
     """Return entries that only suggest. A `bare` one offers its own word, so that it is shown."""
-    if word in _listed():
-        return ()
     found = [*(own_entries(word, say) if say else ()), *(_bare(word) if bare else ())]
     return tuple(
         entry._replace(
@@ -81,7 +81,8 @@ def _bare(word: str) -> list[Entry]:
 
 
 @cache
-def _listed() -> frozenset[str]:
+def listed() -> frozenset[str]:
+    """Return the words that the dictionary replaces or protects, in any sense."""
     words = (entry.expression for entry in shipped().entries)
     return frozenset(word.removesuffix(end) for word in words for end in ("", "する", "だ"))
 
