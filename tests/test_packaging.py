@@ -21,6 +21,7 @@ CAPTIONS = {  # model-written
     "es": "¿Cuándo llega el tren de Madrid?",
     "fr": "Je pense que le train arrive à Lyon.",
     "it": "Il treno per Roma parte domani.",
+    "ja": "切符はどこにありますか？",
     "nl": "Ik denk dat de trein naar Amsterdam gaat.",
     "pt": "Eu acho que o ônibus vai para São Paulo.",
 }
@@ -67,7 +68,7 @@ def test_it_runs_from_another_folder_and_writes_nothing_into_its_own(installed, 
 
 @pytest.mark.parametrize("lang", starter.languages("punctuator"))
 def test_it_captions_a_raw_sentence_in_every_language(installed, tmp_path, lang):
-    said = re.sub("[,.¿?]", "", CAPTIONS[lang].lower())
+    said = re.sub("[,.¿?？]", "", CAPTIONS[lang].lower())
     captioned = subprocess.check_output(
         [sys.executable, "-m", "wordtide_stream", "caption", "--lang", lang, "--to", "text"],
         input=json.dumps({"text": said}),

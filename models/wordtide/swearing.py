@@ -6,6 +6,8 @@ from collections.abc import Container, Iterable
 from functools import cache, lru_cache
 from importlib.resources import files
 
+from wordtide.spacing import LETTER
+
 __all__ = ["LONGEST_PHRASE", "find", "find_folded", "folded", "is_swear_word", "whole_words"]
 
 LONGEST_PHRASE = 3
@@ -17,6 +19,7 @@ _PLAIN = str.maketrans("\N{HYPHEN}’", "-'")
 _NEXT_WORD = re.compile(r"(?:['’]s)? (\w\w+)")
 _LAST_WORD = re.compile(r"[\w,] (\w[\w.]*) $")  # one that opens a sentence has a capital anyway
 _BEFORE_NOUN = re.compile(r"(?i)\b(?:an?|my|your?|his|her|big|huge|little|stupid|\w*fucking) $")
+_BETWEEN_LETTERS = re.compile(f"(?<=[{LETTER})])(?=[{LETTER}])")
 _NEAR = 40  # characters in which those are looked for
 
 
@@ -78,8 +81,12 @@ def find_folded(pattern: re.Pattern[str], text: str) -> list[tuple[int, int]]:
 
 
 def whole_words(patterns: Iterable[str]) -> re.Pattern[str]:
-    """Return what matches any of the patterns, unless a letter or a digit touches it."""
-    return re.compile(rf"(?<![^\W_])(?:{'|'.join(patterns)})(?![^\W_])")
+    """Return what matches any of the patterns, unless a letter or a digit touches it.
+
+    A Japanese word matches however it has been divided by spaces.
+    """
+    pattern = _BETWEEN_LETTERS.sub(" ?", "|".join(patterns))
+    return re.compile(rf"(?<![^\W_])(?:{pattern})(?![^\W_])")
 
 
 def _is_name(text: str, start: int, end: int, lang: str, names: Container[str]) -> bool:

@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from wordtide import spacing
+from wordtide.captions import _japanese
 from wordtide.captions._grammar import GRAMMARS, PARTICLES, Grammar
 from wordtide.captions._settings import Layout
 from wordtide.captions._values import TimedWord
@@ -15,13 +17,15 @@ TURN_SIGNS = {"-", "–", "—", ">>", ">>>"}
 SHORTEST = 5 / 6  # seconds on screen
 FEWEST = 3  # words of a live cue
 
+_PHRASE = 4  # words before a break in Japanese, by which it is judged
 _TAG = re.compile(TAG)
-_AROUND = "\"'“”‘’«»()[]¿¡"
+_AROUND = "\"'“”‘’«»()[]¿¡「」『』（）"
 _OPENERS = {"«", "“", "(", "[", "¿", "¡"}  # French sets some of these apart with a space
 _ORDINAL = re.compile(r"\d{1,2}\.")  # in German
 
 # What a break costs. One between two ordinary words is the unit of the others.
 _SENTENCE, _CLAUSE, _BEFORE_LINK, _PLAIN, _AFTER_LINK, NEVER = 0.0, 0.2, 0.5, 1.0, 2.0, 50.0
+_FORBIDDEN = 10 * NEVER  # where even the inside of a name is the better place
 _CUE, _LINE = 0.6, 0.2  # the cost of one more
 _LATE = 0.4  # the cost of a live cue, for the square of its seconds of speech
 _SCRAP = 3.0  # the cost of a live cue of a word or two, unless they are a sentence
@@ -52,7 +56,7 @@ def append(items: list[Item], item: Item, lang: str, *, bound: bool = False) -> 
     turn = text in TURN_SIGNS and (text[0] == ">" or not items or ended(items, lang))
     cost = _SENTENCE
     if items and not turn:
-        cost = NEVER if bound or items[-1].turn else _cost(items, item.word, lang)
+        cost = max(_cost(items, item.word, lang), NEVER * (bound or items[-1].turn))
         if len(items) > 1 and _inside_name(items[-2].word.word, items[-1].word.word, text):
             items[-1], cost = items[-1]._replace(cost=NEVER), NEVER
     items.append(item._replace(cost=cost, turn=turn))
@@ -67,8 +71,8 @@ def best_cues(
     `live` cue also costs more the longer its first word must wait for its last.
     """
     starts = [item.word.start for item in items] + ([] if following is None else [following])
-    widths = [len(item.text) for item in items]
-    layouts = [_layouts(items, widths, first, layout) for first in range(len(items))]
+    extents = extents_of(items, lang)
+    layouts = [_layouts(items, extents, first, layout, lang) for first in range(len(items))]
     best: list[tuple[float, list[list[int]]]] = [(0, [])]  # entry n is for the first n words
     for stop in range(1, len(items) + 1):
         options = []
@@ -79,12 +83,22 @@ def best_cues(
                 cost += _CUE + 2 * items[first].cost + live * _LATE * spoken**2
                 if stop < len(starts):
                     whole = items[first].cost == _SENTENCE and ended(items[first:stop], lang)
-                    size = sum(widths[first:stop]) + stop - first - 1
-                    cost += _hurry(size, starts[stop] - starts[first], whole, layout)
+                    size = extents[stop - 1][1] - extents[first][0]
+                    cost += _hurry(size, starts[stop] - starts[first], whole, layout, lang)
                     cost += live * _SCRAP * (stop - first < FEWEST and not whole)
                 options.append((best[first][0] + cost, [*best[first][1], edges]))
         best.append(min(options))
     return best[-1][1]
+
+
+def extents_of(items: Sequence[Item], lang: str) -> list[tuple[float, float]]:
+    """Return where each item would start and end, if all were on one line."""
+    extents, end, last = [], 0.0, ""
+    for item in items:
+        start = end + spacing.width(spacing.space(last, item.text, lang), lang)
+        end, last = start + spacing.width(item.text, lang), item.text
+        extents.append((start, end))
+    return extents
 
 
 def ended(items: Sequence[Item], lang: str) -> bool:
@@ -97,12 +111,12 @@ def ends_sentence(word: str, lang: str) -> bool:
     text = _bare(word)
     if text.endswith("."):
         return not (is_abbreviation(text, lang) or (lang == "de" and _ORDINAL.fullmatch(text)))
-    return text.endswith(("?", "!", "♪"))
+    return text.endswith(("?", "!", "♪", "。", "？", "！", "．", "｡"))
 
 
 def clings(word: str) -> bool:
     """Tell whether a word is only marks that close what came before, such as a French » or ?."""
-    return not word.strip("»”)].,;:!?")
+    return not word.strip("»”)].,;:!?」』）。、！？")
 
 
 def _cost(items: list[Item], word: TimedWord, lang: str) -> float:
@@ -111,12 +125,17 @@ def _cost(items: list[Item], word: TimedWord, lang: str) -> float:
     before, after = _bare(last.word), _bare(word.word)
     if clings(word.word) or last.word in _OPENERS:
         return NEVER
+    if lang == spacing.JAPANESE and not _japanese.may_break(last.word, word.word):
+        return _FORBIDDEN
     if ended(items, lang):
         return _SENTENCE
     if lang == "de" and _ORDINAL.fullmatch(before):
         return NEVER
-    if before.endswith((",", ";", ":", "—", "–", "…")):
+    if before.endswith((",", ";", ":", "—", "–", "…", "、", "，")):
         return _CLAUSE
+    if lang == spacing.JAPANESE:
+        left = spacing.joined((item.word.word for item in items[-_PHRASE:]), lang)
+        return max(_japanese.break_cost(left, word.word) - max(word.start - last.end, 0), _CLAUSE)
     if before.lower() in grammar.articles or before.lower().rstrip(".") in TITLES:
         return NEVER
     if not any(each.isalnum() or each == "*" for each in after):  # a masked word is still a word
@@ -131,20 +150,20 @@ def _cost(items: list[Item], word: TimedWord, lang: str) -> float:
 
 
 def _layouts(
-    items: list[Item], widths: list[int], first: int, layout: Layout
+    items: list[Item], extents: list[tuple[float, float]], first: int, layout: Layout, lang: str
 ) -> dict[int, tuple[float, list[int]]]:
     """Return the best lines of each cue that starts at a word, by where the cue stops."""
     found: dict[int, tuple[float, list[int]]] = {}
-    reached = {first: (0.0, [first], 0)}  # each entry ends in the width of its last line
+    reached = {first: (0.0, [first], 0.0)}  # each entry ends in the width of its last line
+    width = layout.width_in(lang)
     for _ in range(layout.lines):
         earlier, reached = reached, {}
         for at, (cost, edges, above) in earlier.items():
-            size = -1
             for stop in range(at + 1, len(items) + 1):
-                size += widths[stop - 1] + 1
-                if size > layout.width or (stop > at + 1 and items[stop - 1].turn):
+                size = extents[stop - 1][1] - extents[at][0]
+                if size > width or (stop > at + 1 and items[stop - 1].turn):
                     break
-                uneven = 0 if items[at].turn else abs(size - above) / layout.width
+                uneven = 0 if items[at].turn else abs(size - above) / width
                 extra = _LINE + items[at].cost + uneven if at > first else 0
                 if stop not in reached or cost + extra < reached[stop][0]:
                     reached[stop] = cost + extra, [*edges, stop], size
@@ -153,11 +172,11 @@ def _layouts(
     return found
 
 
-def _hurry(size: int, seconds: float, whole: bool, layout: Layout) -> float:
+def _hurry(size: float, seconds: float, whole: bool, layout: Layout, lang: str) -> float:
     """Return the cost of a cue that is hard to read: brief, dense or a stray word or two."""
     seconds -= layout.gap
-    dense = max(size / layout.speed - seconds, 0)
-    stray = max(1 - size / (0.4 * layout.width), 0)
+    dense = max(size / layout.speed_in(lang) - seconds, 0)
+    stray = max(1 - size / (0.4 * layout.width_in(lang)), 0)
     return 4 * max(SHORTEST - seconds, 0) + dense + (0 if whole else 4 * stray)
 
 

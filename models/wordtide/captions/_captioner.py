@@ -2,11 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Self
 
 import msgspec
 
+from wordtide import spacing
+from wordtide.captions import _japanese
 from wordtide.captions._breaks import ends_sentence
 from wordtide.captions._composer import MOST_HELD, Composer, belong_together, is_mixed
 from wordtide.captions._cues import CueCutter
@@ -21,6 +23,7 @@ from wordtide.state import State
 
 _LONGEST_SOUND = 6  # words
 _STEP = 1000  # words of a long result that are worked on at once
+_PHRASE = 16  # characters of committed text, by which Japanese words are found
 _RECENT = 100  # characters of committed text, in which a masked phrase may have begun
 
 
@@ -78,6 +81,8 @@ class Captioner:
         session, backlog, update = self.session, self.session.backlog, self._shown
         before = self._waiting()
         for result in results:
+            if self._is_japanese:
+                result = result._replace(words=_japanese.characters(result.words))
             if backlog.is_repeat(result, now):
                 continue
             if result.words or result.final or not result.end:
@@ -99,10 +104,11 @@ class Captioner:
         """Commit all that waits, and end its sentence and its cue. More may be heard afterwards."""
         update = self._commit(end=True)
         if not update.committed and self._recent and self.session.last_word[-1:].isalnum():
-            self.session.last_word += "."  # the recogniser took back all the words that followed
-            update = Update(".")
-            self._cutter.extend(".")
-            self.restorer.settle(self.session, [Word(".")], 1, end=True)
+            stop = "。" if self._is_japanese else "."
+            self.session.last_word += stop  # the recogniser took back all the words that followed
+            update = Update(stop)
+            self._cutter.extend(stop)
+            self.restorer.settle(self.session, [Word(stop)], 1, end=True)
         self._recent = ""
         self.session.backlog.note_silence()
         return update + Update(cues=tuple(self._cutter.close()))
@@ -128,6 +134,10 @@ class Captioner:
         captioner._cutter.restore(state["cues"])
         return captioner
 
+    @property
+    def _is_japanese(self) -> bool:
+        return self.restorer.lang == spacing.JAPANESE
+
     def _waiting(self) -> tuple[list[str], list[object], int]:
         """Return all that decides whether there is anything new to show."""
         said = [word.said for word in self.session.backlog.words]
@@ -147,14 +157,12 @@ class Captioner:
     def _step(self, heard: list[Heard], end: bool) -> Update:
         """Take the first waiting words through each step, and commit those that are ready."""
         session, settings, lang = self.session, self.settings, self.restorer.lang
-        fluent = Fluent(heard, range(len(heard)))
-        if settings.fillers == "drop":
-            fluent = without_fillers(heard, lang, session.last_word, cased=session.has_capitals)
+        fluent = self._words_of(heard)
         pieces = self._composer.pieces(fluent.words)
         count = 0 if end else self._ready(fluent, pieces)
         # Fillers wait with the word after them, which may take their capital, unless none comes.
         done = fluent.places[pieces[count - 1].stop - 1] + 1 if count else 0
-        if end or (not count and len(heard) > MOST_HELD + 2 * len(fluent.words)):
+        if end or (not count and fluent.dropped > MOST_HELD + len(fluent.words)):
             count, done = len(pieces), len(heard)
         update = Update()
         if count or (pieces and settings.partials):
@@ -163,6 +171,17 @@ class Captioner:
             session.backlog.commit(done, sentence_ended=ends_sentence(session.last_word, lang))
         return update
 
+    def _words_of(self, heard: list[Heard]) -> Fluent:
+        """Return the words that are to be shown for what was heard."""
+        session, places = self.session, list(range(len(heard)))
+        if self._is_japanese:
+            heard, places = _japanese.words_of(heard, self._recent[-_PHRASE:])
+        if self.settings.fillers == "keep":
+            return Fluent(heard, places)
+        lang, cased = self.restorer.lang, session.has_capitals
+        fluent = without_fillers(heard, lang, session.last_word, cased=cased)
+        return fluent._replace(places=[places[at] for at in fluent.places])
+
     def _write(
         self, pieces: list[Replacement], heard: list[Heard], count: int, end: bool
     ) -> Update:
@@ -170,7 +189,9 @@ class Captioner:
         session, settings = self.session, self.settings
         written, settled, bound = self._composer.write(pieces, heard, count, end=end)
         shown = self._mask.words(written, self._recent, pieces, cased=session.has_capitals)
-        spaced = [" " * bool(n or session.last_word) + w.word for n, w in enumerate(shown)]
+        pairs = pairwise([session.last_word, *(word.word for word in written)])
+        spaces = [spacing.space(*pair, self.restorer.lang) for pair in pairs]
+        spaced = [space + word.word for space, word in zip(spaces, shown, strict=True)]
         if settled:
             session.last_word = written[settled - 1].word
             recent = " ".join([self._recent, *(word.word for word in written[:settled])])

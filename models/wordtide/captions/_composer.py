@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
+from wordtide import spacing
 from wordtide.captions import _acronyms, _figures, _names
 from wordtide.captions._figures import Figure
 from wordtide.captions._settings import Settings
@@ -13,6 +14,7 @@ from wordtide.names import Mender, Replacement
 from wordtide.punctuation import Restorer, Word
 
 MOST_HELD = 40  # words that a name or a number may keep waiting
+_UNSURE = 2  # last words of Japanese, which the next character may divide otherwise
 _PAUSE = 1.5  # seconds
 _LONGEST_CUE = 30  # characters of a word that are kept as context
 
@@ -31,7 +33,8 @@ class Composer:
     def __init__(
         self, restorer: Restorer, mender: Mender, settings: Settings, session: Session
     ) -> None:
-        if settings.numbers:
+        self._is_japanese = restorer.lang == spacing.JAPANESE
+        if settings.numbers and not self._is_japanese:
             _figures.locale_of(restorer.lang)
         self._restorer, self._mender = restorer, mender
         self._settings, self._session = settings, session
@@ -50,7 +53,7 @@ class Composer:
 
     def _with_names(self, said: list[Word], before: str) -> list[Replacement]:
         capitalizer, session = self._restorer.capitalizer, self._session
-        raw, cased = [word.word for word in said], session.has_capitals
+        raw, cased = [word.word for word in said], session.has_capitals and not self._is_japanese
         raw = capitalizer.respell(raw) if cased and any(map(is_mixed, raw)) else raw
         if not self._settings.names:
             return [Replacement(word, n, n + 1) for n, word in enumerate(raw)]
@@ -63,6 +66,8 @@ class Composer:
         self, pieces: list[Replacement], said: list[Word], before: str
     ) -> list[Replacement]:
         """Put in figures, and then acronyms. Names are left as they are."""
+        if self._is_japanese:
+            return _overlaid(pieces, _figures.find_numerals(_unnamed(pieces), before))
         capitalizer, lang = self._restorer.capitalizer, self._restorer.lang
         pauses = [_pause(said[max(each.start - 1, 0)], said[each.start]) for each in pieces]
         figures = _figures.find_figures(_unnamed(pieces), lang, before, pauses, capitalizer)
@@ -73,7 +78,9 @@ class Composer:
     def unfinished(self, raw: list[str]) -> int:
         """Count the last words that must wait, since the next may change how they are written."""
         holds = [self._restorer.capitalizer.unfinished(raw[-MOST_HELD:])]
-        if self._settings.numbers:
+        if self._is_japanese:
+            holds.append(_UNSURE)
+        elif self._settings.numbers:
             holds.append(_figures.unfinished(raw[-MOST_HELD:], self._restorer.lang))
         return max(holds)
 

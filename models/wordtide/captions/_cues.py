@@ -7,7 +7,8 @@ from itertools import accumulate, pairwise
 
 import msgspec
 
-from wordtide.captions import _breaks
+from wordtide import spacing
+from wordtide.captions import _breaks, _japanese
 from wordtide.captions._breaks import FEWEST, NEVER, SHORTEST, TURN_SIGNS, Item
 from wordtide.captions._settings import Layout
 from wordtide.captions._values import Cue, TimedWord
@@ -47,13 +48,13 @@ class CueCutter:
 
     def use(self, lang: str, layout: Layout) -> None:
         """Go on in another language or layout, to which the waiting words are fitted again."""
-        refit = layout.width < self.layout.width
+        refit = layout.width_in(lang) < self._width or lang != self.lang
         self.lang, self.layout = lang, layout
         if refit:
             items, self._items = self._items, []
             for item in items:
                 for part in self._fitted(item):
-                    _breaks.append(self._items, part, lang, bound=item.cost == NEVER)
+                    _breaks.append(self._items, part, lang, bound=item.cost >= NEVER)
 
     def to_state(self) -> State:
         """Return the waiting words, the end of the last cue, and the last speaker."""
@@ -79,7 +80,7 @@ class CueCutter:
                 if self._items and self._separates(self._items, item.word, _ENOUGH):
                     cues += self._cut(self.waiting, item.word.start)
                 _breaks.append(items := self._items, item, lang, bound=n in bound)
-                full = _width(items) > _WINDOW * layout.width * layout.lines
+                full = self._size(items) > _WINDOW * self._width * layout.lines
                 if full or item.word.end - items[0].word.start > _WINDOW * layout.seconds:
                     first = _breaks.best_cues(items, None, layout, lang)[0]
                     cues += self._give([first], item.word.end)
@@ -98,9 +99,7 @@ class CueCutter:
             if self._separates(items, word, SHORTEST):
                 following = word.start
                 break
-            _breaks.append(
-                items, Item(word._replace(word=word.word[: self.layout.width])), self.lang
-            )
+            _breaks.append(items, next(self._fitted(Item(word))), self.lang)
         if not ahead and _breaks.ended(items, self.lang):
             following = math.inf
         planned = _breaks.best_cues(items, following, self.layout, self.lang, live=True)
@@ -115,7 +114,7 @@ class CueCutter:
 
     def extend(self, mark: str) -> None:
         """Put a mark after the last word that waits, if there is one and its line has room."""
-        if self._items and len((last := self._items[-1]).text + mark) <= self.layout.width:
+        if self._items and self._fits((last := self._items[-1]).text + mark):
             self._items[-1] = last._replace(word=last.word._replace(word=last.word.word + mark))
 
     def rewrite(self, change: Callable[[str], str]) -> None:
@@ -136,6 +135,16 @@ class CueCutter:
         """When the next cue may start."""
         return 0.0 if self._ended is None else round(self._ended + self.layout.gap, 3)
 
+    @property
+    def _width(self) -> int:
+        return self.layout.width_in(self.lang)
+
+    def _fits(self, text: str) -> bool:
+        return spacing.width(text, self.lang) <= self._width
+
+    def _size(self, items: list[Item]) -> float:
+        return _breaks.extents_of(items, self.lang)[-1][1]
+
     def _sign(self, word: TimedWord) -> str:
         """Take note of a word's speaker, and return the sign that must go before the word."""
         if word.speaker in UNKNOWN_SPEAKERS:
@@ -146,12 +155,19 @@ class CueCutter:
 
     def _fitted(self, item: Item) -> Iterator[Item]:
         """Yield an item; in parts, if no line could hold it."""
-        (text, start, end, speaker, _), width = item.word, self.layout.width
-        if len(item.text) <= width:
+        if self._fits(item.text):
             yield item
             return
+        (text, start, end, speaker, _), cuts = item.word, [0]
+        while not self._fits(
+            item.sign * (not cuts[-1]) + text[cuts[-1] : cuts[-1] + 4 * self._width]
+        ):
+            last = cuts[-1] + self._width - len(item.sign) * (not cuts[-1])
+            places = range(last, cuts[-1], -1) if self.lang == spacing.JAPANESE else ()
+            allowed = (at for at in places if _japanese.may_break(text[at - 1], text[at]))
+            cuts.append(next(allowed, last))
         pace = (end - start) / len(text)
-        for at, stop in pairwise([0, *range(width - len(item.sign), len(text), width), len(text)]):
+        for at, stop in pairwise([*cuts, len(text)]):
             part = TimedWord(text[at:stop], start + pace * at, start + pace * stop, speaker)
             yield Item(part, joined=True) if at else item._replace(word=part)
 
@@ -180,19 +196,17 @@ class CueCutter:
 
     def _cue(self, items: list[Item], edges: list[int], following: float) -> Cue:
         own, layout = items[edges[0] : edges[-1]], self.layout
-        first, last, size = own[0].word, own[-1].word, _width(own)
+        first, last, size = own[0].word, own[-1].word, self._size(own)
+        speed = layout.speed_in(self.lang)
         start = max(round(first.start, 3), self._free)
-        wanted = max(size / layout.speed, SHORTEST, last.end + _LINGER - start)
+        wanted = max(size / speed, SHORTEST, last.end + _LINGER - start)
         latest = max(following, last.end) - layout.gap  # an interjection does not cut a cue short
         end = start + wanted if latest - start - wanted > _LINGER else latest
         if _LINGER < start - first.start < _MOST_LAG:  # it has waited for another speaker's
-            end = max(end, start + min(wanted, size / (2 * layout.speed) + _LINGER))
+            end = max(end, start + min(wanted, size / (2 * speed) + _LINGER))
         # Words that overlap, or have no length, must still show for a moment.
         end = min(max(end, start + 0.1 + size / 100), start + layout.seconds - 0.001)
         self._ended = round(end, 3)
-        lines = (" ".join(item.text for item in items[a:b]) for a, b in pairwise(edges))
+        texts = ([item.text for item in items[a:b]] for a, b in pairwise(edges))
+        lines = (spacing.joined(line, self.lang) for line in texts)
         return Cue(start, self._ended, tuple(lines), first.speaker)
-
-
-def _width(items: list[Item]) -> int:
-    return sum(len(item.text) for item in items) + len(items) - 1

@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 from wordtide.captions._breaks import ends_sentence
 from wordtide.captions._grammar import GRAMMARS, Grammar
+from wordtide.captions._japanese import HESITATION
 from wordtide.live import Heard
 
 _LONGEST = 3  # words in a stammered phrase
 _UNFINISHED = {"", ",", "-", "--", "—", "…", "..."}  # what may follow a stammered word
-_FULL_STOP = re.compile(r"[.?!](?![.])[\"”’»)]*")
+_FULL_STOP = re.compile(r"[.?!。？！](?![.])[\"”’»)」]*")
 
 
 class _Habits(NamedTuple):
@@ -81,6 +82,7 @@ _HABITS = {
         "io noi la le che è a non si ho ha sono",
         "sì no allora beh ecco grazie ma io",
     ),
+    "ja": _habits(HESITATION, "(?!)", "", "", ""),
     "nl": _habits(
         r"e+h+(?![?!])|e?u+h+m*|um+",
         r"(?!(en|maar|of|want|dat|als) )\S+ (ik|we|wij|hij|het)",
@@ -106,6 +108,8 @@ class Fluent(NamedTuple):
     """The index of each among the words that were heard."""
     unsure: int = 0
     """How many of the last ones may yet turn out to be stammered, or to lose a mark."""
+    dropped: int = 0
+    """How many words were left out."""
 
 
 class _Token(NamedTuple):
@@ -138,7 +142,8 @@ def without_fillers(heard: list[Heard], lang: str, before: str, *, cased: bool) 
             kept.append(spoken[at])
         at += stammered or 1
     words = _closed_up(tokens, kept, lang, before)
-    return Fluent(words, [token.at for token in kept], _unsure(kept[-2 * _LONGEST :], habits))
+    unsure = _unsure(kept[-2 * _LONGEST :], habits)
+    return Fluent(words, [token.at for token in kept], unsure, len(heard) - len(kept))
 
 
 def _parts(word: str) -> tuple[str, str, str]:
@@ -223,7 +228,7 @@ def _closed(text: str, dropped: list[_Token], following: _Token | None, lang: st
     if not key or ends_sentence(text, lang):
         return text
     if stops := [token.closing for token in dropped if _FULL_STOP.fullmatch(token.closing)]:
-        return text.rstrip(",;:.") + stops[0]
+        return text.rstrip(",;:.、") + stops[0]
     if not (closing.endswith(",") and habits.hesitations.fullmatch(dropped[0].key)):
         return text
     # The comma may have been there only for the hesitation. It stays if a clause starts after it.

@@ -8,10 +8,12 @@ from itertools import accumulate, pairwise
 
 from wordtide import swearing
 from wordtide.captions._values import TimedWord, Update
+from wordtide.japanese import locate
 from wordtide.names import Mending, Replacement
+from wordtide.spacing import JAPANESE
 
 _WORD = re.compile(r"\w+")
-_HIDDEN = re.compile(r"(?![,.;:?!]+\s)\S")  # all but the marks between the words of a phrase
+_HIDDEN = re.compile(r"(?![,.;:?!、。]+\s)\S")  # all but the marks between the words of a phrase
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,9 @@ class Mask:
     @property
     def lookahead(self) -> int:
         """How many words must follow a word before it is known whether it begins a phrase."""
-        lengths = (len(entry.split()) for entry in self.entries)
+        lengths = (
+            len(locate(entry) if self.lang == JAPANESE else entry.split()) for entry in self.entries
+        )
         return max(1, swearing.LONGEST_PHRASE * self.profanity, *lengths) - 1
 
     def text(self, text: str, before: str = "", names: Container[str] = ()) -> str:
@@ -69,6 +73,8 @@ class Mask:
 
     def provisional(self, shown: Update, before: str) -> Update:
         """Mask the provisional text that is on show."""
+        if self.lang == JAPANESE:  # its words can no longer be told apart, so it awaits the next
+            return Update()
         turns = tuple(turn._replace(text=self.text(turn.text)) for turn in shown.turns)
         text = "".join(turn.text for turn in turns) or self.text(shown.provisional, before)
         return Update(provisional=text, turns=turns)

@@ -4,10 +4,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
+from wordtide._errors import WordtideError
 from wordtide.captions._cea608 import COLUMNS, ERASE, ROWS, SHOW, loading, rows_of
 from wordtide.captions._settings import Layout
 from wordtide.captions._values import Cue
 from wordtide.captions._writers import CueWriter
+from wordtide.spacing import JAPANESE
 
 _FRAMES_A_SECOND = 30_000 / 1_001
 _MINUTE, _TEN_MINUTES = 1_798, 17_982  # in frames
@@ -24,6 +26,8 @@ class SccWriter(CueWriter):
     media_type = "text/x-scc"
 
     def __init__(self, lang: str = "") -> None:
+        if lang == JAPANESE:
+            raise WordtideError("SCC has no Japanese characters: use SRT, WebVTT or TTML")
         super().__init__(lang)
         self._free = 0  # the first frame that carries no code yet
         self._read = 0  # the frame from which the caption on screen may be replaced
@@ -32,7 +36,7 @@ class SccWriter(CueWriter):
     @staticmethod
     def fit(layout: Layout) -> Layout:
         speakers = "chevrons" if layout.speakers == "dash" else layout.speakers
-        return replace(layout, width=min(layout.width, COLUMNS), speakers=speakers)
+        return replace(layout, width=min(layout.width or COLUMNS, COLUMNS), speakers=speakers)
 
     def _head(self) -> str:
         return "Scenarist_SCC V1.0\n\n"

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from wordtide.spacing import JAPANESE
+
 _MOST_MASKED, _LONGEST_MASKED = 200, 50  # entries, and characters in each
 
 
@@ -10,15 +12,18 @@ _MOST_MASKED, _LONGEST_MASKED = 200, 50  # entries, and characters in each
 class Layout:
     """The limits of a cue. `speed`, in characters a second, is an aim: speech may be faster.
 
+    By default a line holds 42 characters, to be read at 17 a second. In Japanese it holds 16, at
+    8 a second, and two half-width characters count as one.
+
     >>> Layout(width=37, lines=5)
     Traceback (most recent call last):
     ValueError: lines must be 1 to 4, not 5
     """
 
-    width: int = 42
+    width: int | None = None
     lines: int = 2
     seconds: float = 7.0
-    speed: float = 17.0
+    speed: float | None = None
     gap: float = 0.0
     """The least seconds between two cues."""
     speakers: Literal["dash", "chevrons", "none"] = "dash"
@@ -32,9 +37,17 @@ class Layout:
             ("speed", 1, 100),
             ("gap", 0, 1),
         ]:
-            if not least <= getattr(self, name) <= most:
-                raise ValueError(f"{name} must be {least} to {most}, not {getattr(self, name)}")
+            if (value := getattr(self, name)) is not None and not least <= value <= most:
+                raise ValueError(f"{name} must be {least} to {most}, not {value}")
         _check_choice("speakers", self.speakers, "dash", "chevrons", "none")
+
+    def width_in(self, lang: str) -> int:
+        """Return the width that was given, or else that of a language."""
+        return self.width or (16 if lang == JAPANESE else 42)
+
+    def speed_in(self, lang: str) -> float:
+        """Return the speed that was given, or else that of a language."""
+        return self.speed or (8.0 if lang == JAPANESE else 17.0)
 
 
 @dataclass(frozen=True)

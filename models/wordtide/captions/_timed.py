@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, chain
+from itertools import accumulate, chain, pairwise
 from typing import Any
 
 from rapidfuzz.distance import Indel
 
 from wordtide.captions._fields import label, seconds
 from wordtide.punctuation import Word
+from wordtide.spacing import LETTER, is_japanese
 
 LONGEST_WORD = 500
 _NOT_LETTERS = re.compile(r"\W+")
 _OPENING_MARK = re.compile(r"[¿¡(«“「]+")
 _CLOSING_MARK = re.compile(r"[.,?!:;…%)»”」。、，？！،؟।]+")
+_JAPANESE_EDGE = re.compile(f"(?=[{LETTER}])(?<![「『（(])|(?<=[{LETTER}])(?=\\w)")
+_READING = re.compile(r"\|[ァ-ヶー,]+$")  # Google's, after a Japanese word
 _WINDOW = 2000  # words that are aligned at once, which keeps a long text's cost linear
 _PAUSE, _LONGEST_TURN = 0.7, 10.0  # seconds, after which another channel may take the floor
 
@@ -31,7 +34,9 @@ def spread(
     if not isinstance(text, str):
         raise ValueError(f"{text!r:.40} is not text")
     speaker = label(speaker)
-    spellings = text.replace("\0", " ").split()
+    spellings = _READING.sub("", text).replace("\0", " ").split()
+    if max(map(len, spellings), default=0) > LONGEST_WORD and is_japanese(text):
+        spellings = _JAPANESE_EDGE.sub(" ", " ".join(spellings)).split()
     if max(map(len, spellings), default=0) > LONGEST_WORD:
         raise ValueError(f"a word has more than {LONGEST_WORD} characters")
     first, last = seconds(start, unit), seconds(end, unit)
@@ -48,7 +53,7 @@ def joined(pieces: Iterable[Word]) -> list[Word]:
     """Return the words of timed pieces, of which those that start a word start with a space."""
     groups: list[list[Word]] = []
     for piece in pieces:
-        if not groups or piece.word[:1].isspace():
+        if not groups or piece.word[:1].isspace() or is_japanese(piece.word[:1]):
             groups.append([])
         groups[-1].append(piece)
     return [word for group in groups for word in _over("".join(p.word for p in group), group)]
@@ -66,6 +71,8 @@ def with_marks(items: Iterable[tuple[Word, Any]]) -> list[Word]:
 
 def written(text: Any, timed: list[Word]) -> list[Word]:
     """Give the words of a text the times of a list, which may lack its marks and capitals."""
+    if timed and isinstance(text, str) and is_japanese(text):
+        text = _divided_as(text, timed)
     if timed and max(map(len, str(text).split()), default=0) > LONGEST_WORD:
         return timed  # the text is of a script that has no spaces
     words = [word.word for word in spread(text)]
@@ -98,8 +105,17 @@ def interleaved(channels: Iterable[list[Word]]) -> list[Word]:
             if ended or start - until > _PAUSE or start - turns[-1][0] > _LONGEST_TURN:
                 turns.append((start, []))
             turns[-1][1].append(word)
-            until, ended = word.end or start, word.word[-1] in ".?!"
+            until, ended = word.end or start, word.word[-1] in ".?!。？！"
     return list(chain.from_iterable(words for _, words in sorted(turns, key=lambda t: t[0])))
+
+
+def _divided_as(text: str, timed: list[Word]) -> str:
+    """Put spaces into a Japanese text, where the words of a list start."""
+    starts = set(accumulate((len(word.word) for word in timed), initial=0))
+    runs = _matches(list(text), [each for word in timed for each in word.word])
+    found = (ours + n for ours, theirs, size in runs for n in range(size) if theirs + n in starts)
+    cuts = [0, *(at for at in found if _JAPANESE_EDGE.match(text, at)), len(text)]
+    return " ".join(text[start:stop] for start, stop in pairwise(cuts))
 
 
 def _over(text: str, parts: list[Word]) -> list[Word]:

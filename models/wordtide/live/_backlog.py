@@ -10,7 +10,7 @@ from wordtide.live._values import Heard, Result
 from wordtide.punctuation import Word
 
 _MOST_OPEN = 32  # utterances without a final, past which the oldest is taken to have had one
-_MARKS = tuple(".,?!")
+_MARKS = tuple(".,?!。、？！")
 _PATIENCE = 10.0  # seconds for which one speaker's words may wait behind another's
 
 

@@ -116,7 +116,7 @@ class Session:
         self, restorer: Restorer, new: Speech, *, final: bool, end: bool, keep_capitals: bool
     ) -> Restored:
         """Do the work of `Restorer.update`."""
-        speech, start = self._joined(new)
+        speech, start = self._joined(new, restorer.lang)
         final = final or end
         flush = final and not self.carry  # whether the update is given out whole
         draft = restorer.decide(
@@ -152,7 +152,7 @@ class Session:
         self, restorer: Restorer, new: Speech, cut: int, *, end: bool, keep_capitals: bool
     ) -> Restored:
         """Restore some speech, and commit it up to the offset `cut`. The rest is not kept."""
-        speech, start = self._joined(new)
+        speech, start = self._joined(new, restorer.lang)
         whole = not any(map(str.isalnum, new.text[cut:]))
         draft = restorer.decide(
             speech,
@@ -180,10 +180,10 @@ class Session:
         session._context = SpeechContext(**state["context"] | {"case": case})
         return session
 
-    def _joined(self, new: Speech) -> tuple[Speech, int]:
+    def _joined(self, new: Speech, lang: str) -> tuple[Speech, int]:
         """Return the held speech followed by the new, and the offset of the new."""
         touches = self.sample and not self.held.text[-1:].isspace()
-        speech = self.held.then(new, new.joint() if touches else "")
+        speech = self.held.then(new, new.joint(lang) if touches else "")
         return speech, len(speech.text) - len(new.text)
 
     def _still_stable(self, text: str, spans: Iterable[tuple[int, int]]) -> list[StableWord]:

@@ -44,4 +44,4 @@ class Heard(NamedTuple):
 
 def key(word: Word) -> str:
     """Return what stays the same of a word when a recogniser revises its case or its marks."""
-    return word.word.casefold().strip(".,?!¿¡") or word.word
+    return word.word.casefold().strip(".,?!¿¡。、？！") or word.word

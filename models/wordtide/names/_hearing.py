@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from wordtide.names._phrases import is_negated
 from wordtide.names._values import Mending, Replacement
+from wordtide.spacing import closed_up
 
 _RUN = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f\xad])*")
 # The second part of "we'll" begins no name, unlike that of the French "d'or".
@@ -180,5 +181,6 @@ def _is_by_chance(heard: str, spelling: str) -> bool:
 
 
 def is_same(text: str, spelling: str) -> bool:
-    """Tell whether only case differs, which is the capitalizer's business."""
-    return text.lower().replace("’", "'") == spelling.lower().replace("’", "'")
+    """Tell whether only case differs, which is the capitalizer's business, or Japanese spaces."""
+    ours, theirs = (closed_up(each).lower().replace("’", "'") for each in (text, spelling))
+    return ours == theirs

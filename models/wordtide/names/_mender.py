@@ -16,6 +16,7 @@ from wordtide.names._sounds import likeness
 from wordtide.names._units import Passage, Unit, units_of
 from wordtide.names._usage import LANGUAGES
 from wordtide.names._values import Mending, Origin, Replacement
+from wordtide.spacing import JAPANESE, closed_up
 
 _STEP = 40  # words of a long text, after which its names so far count as had
 _LOOKAHEAD = 20  # words after those, into which a name may run
@@ -140,11 +141,14 @@ class Mender:
         """Yield the matches of words that an operator has listed, which need no judging."""
         for match in _hearing.matches(hearings, text):
             heard, name = text[match.start : match.end], match.text
-            if _hearing.is_same(heard, name):  # the capitalizer cases a glossary's entry itself
-                yield match._replace(text=heard, name=name * (origin == "correction"))
-            else:
-                mending = Mending(heard, name, origin, 1.0, likeness(heard, name, self._lang))
+            if not _hearing.is_same(heard, name):
+                alike = likeness(heard, name, self._lang)
+                mending = Mending(closed_up(heard), name, origin, 1.0, alike)
                 yield match._replace(name=name, mending=mending)
+            elif self._lang == JAPANESE:
+                yield match._replace(name=name)
+            else:  # the capitalizer cases a glossary's entry itself
+                yield match._replace(text=heard, name=name * (origin == "correction"))
 
     def _chances(self, passage: Passage, known: Knowledge, some: list[Candidate]) -> list[float]:
         return probabilities([weigh(passage, known, each) for each in some]) if some else []

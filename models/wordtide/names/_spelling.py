@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from wordtide.spacing import is_japanese
+
 DEFAULT = "default"
 
 MOST_SPELLINGS = 10_000  # in one glossary
@@ -25,7 +27,7 @@ def check_spelling(spelling: str) -> None:
     """
     _check_line("a spelling", spelling)
     words = _words(spelling)
-    if all(word.lower() == word.upper() for word in words):
+    if all(word.lower() == word.upper() for word in words) and not is_japanese(spelling):
         raise ValueError(
             f"the spelling {spelling!r} has no letter with case, so there is nothing to teach"
         )

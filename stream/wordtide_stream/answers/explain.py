@@ -38,7 +38,9 @@ def explain(models: Models, request: ExplainRequest, lang: str | None = None) ->
             f"{limits.EXPLAINED_CHARACTERS:,}: split it",
         )
     feed, position = OpenFeed(), models.position
-    with feed.tuned(models, request.text, request.lang, request.glossary, lang) as lang:
+    with feed.tuned(
+        models, request.text, request.lang, request.glossary, lang, marks=False
+    ) as lang:
         lang = lang or guess(models.cased_pages(), "")
     capitalizer = models.capitalizer(lang).with_glossary(request.glossary)
     explained, mendings = capitalizer.explain(request.text), []
@@ -56,7 +58,7 @@ def list_names(models: Models, request: NamesRequest, lang: str | None = None) -
         raise RejectedError(Reason.MALFORMED, f"there is no form for {recogniser!r}, only: {known}")
     check_options(request.lang, request.glossary)
     lang = languages.normalize(request.lang or lang or guess(models.cased_pages(), ""))
-    capitalizer = models.capitalizer(lang).with_glossary(request.glossary)
+    capitalizer = models.glossaries(lang).with_glossary(request.glossary)
     limit = request.limit or (_MOST_TAKEN if recogniser else _USUAL_NAMES)
     expected = names.names_to_expect(models.names(lang), capitalizer, limit)
     warning = untaught(capitalizer, request.glossary)

@@ -16,6 +16,7 @@ from wordtide.casing import Capitalizer, Caption
 from wordtide.live import Session
 from wordtide.names import NameBook, glossary_name
 from wordtide.punctuation import Restored, Restorer, Word
+from wordtide.spacing import is_japanese
 from wordtide.state import State
 from wordtide_stream.answers import language
 from wordtide_stream.answers.outlet import Outlet
@@ -36,6 +37,7 @@ class Shelf(Protocol):
 
     def cased_pages(self) -> Mapping[str, int]: ...
     def capitalizer(self, lang: str) -> Capitalizer: ...
+    def glossaries(self, lang: str) -> Capitalizer: ...
     def restorer(self, lang: str, glossary: str | None = None) -> Restorer: ...
     def names(self, lang: str) -> NameBook | None: ...
 
@@ -115,16 +117,21 @@ class OpenFeed:
         lang: str | None,
         glossary: str | None,
         default: str | None = None,
+        *,
+        marks: bool = True,
     ) -> Iterator[str | None]:
         """Take up a message's options, and give the language of its text if there is one yet.
 
         `default` is the language of a feed that names none. If the block refuses the message, the
-        feed keeps the options that it had.
+        feed keeps the options that it had. Japanese is guessed only if `marks` are to be added.
         """
         session = self.session
         before = session.lang, session.lang_is_named, self.glossary, self._foreign
 
         def guess(sample: str) -> str:
+            if marks and is_japanese(sample):
+                self._foreign = None
+                return languages.JAPANESE
             guessed = language.guess(pages := models.cased_pages(), sample, session.lang)
             self._foreign = language.foreign(pages, sample, guessed)
             return guessed
@@ -147,7 +154,7 @@ class OpenFeed:
         """Say if the language seems to have no model, or if the glossary is empty."""
         if self._foreign or not (self.glossary and self.session.lang):
             return self._foreign
-        return language.untaught(models.capitalizer(self.session.lang), self.glossary)
+        return language.untaught(models.glossaries(self.session.lang), self.glossary)
 
     def truecase(
         self, models: Shelf, request: TruecaseRequest, default: str | None
@@ -158,7 +165,9 @@ class OpenFeed:
             self.session = copy(self._last_final[1])
         repeatable = final and request.feed is not None and request.id is not None
         before = ((request.id, text), copy(self.session)) if repeatable else None
-        with self.tuned(models, text, request.lang, request.glossary, default) as lang:
+        with self.tuned(
+            models, text, request.lang, request.glossary, default, marks=request.punctuate
+        ) as lang:
             lang = self.session.lang = lang or language.guess(models.cased_pages(), text)
             done: Caption | Restored
             if request.punctuate:
@@ -234,4 +243,5 @@ def spoken(results: Sequence[Result]) -> str:
 
 def _weight(text: str) -> int:
     """Return the most bytes that a feed may take to hold a text, word by word."""
-    return _WORD_BYTES * max(text.count(" ") + 1, len(text) // 8) + _CHARACTER_BYTES * len(text)
+    words = len(text) if is_japanese(text) else max(text.count(" ") + 1, len(text) // 8)
+    return _WORD_BYTES * words + _CHARACTER_BYTES * len(text)

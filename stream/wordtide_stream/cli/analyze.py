@@ -42,7 +42,7 @@ def command(
     from wordtide_stream.pages.files.batches import prepare_all
     from wordtide_stream.pages.files.reading import read_pages
 
-    chooser = read_models(state, only=["ja"]).chooser
+    chooser = read_models(state, only=["ja"], kinds=()).chooser
     failed = False
     pages = read_pages(files or ["-"], lang=lang, encoding=encoding, own_names=own_names)
     for where, page in prepare_all(pages, prepare):

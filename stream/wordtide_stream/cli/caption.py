@@ -49,9 +49,13 @@ def _choice(flag: str, *choices: str, help: str) -> Callable[[_Command], _Comman
     show_default=True,
     help="On a live pipe: seconds without a new word, after which the last ones are committed.",
 )
-@click.option("--width", default=42, show_default=True, help="Characters in a line of a cue.")
+@click.option(
+    "--width", type=int, show_default="42; in Japanese 16", help="Characters in a line of a cue."
+)
 @click.option("--lines", default=2, show_default=True, help="Lines in a cue.")
-@click.option("--speed", default=17.0, show_default=True, help="Characters a second for reading.")
+@click.option(
+    "--speed", type=float, show_default="17; in Japanese 8", help="Characters a second for reading."
+)
 @click.option("--gap", default=0.0, show_default=True, help="The least seconds between two cues.")
 @_choice("--speakers", "dash", "chevrons", "none", help="The sign for a change of speaker.")
 @options.read_state_option

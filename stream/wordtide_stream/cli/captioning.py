@@ -28,7 +28,7 @@ def caption(
     to: str,
 ) -> None:
     if to in FORMATS:
-        settings = replace(settings, layout=FORMATS[to].fit(settings.layout))
+        settings = replace(settings, layout=FORMATS[to](lang or "").fit(settings.layout))
     feed = OpenFeed()
     reading, output = _Reading(feed), _Output(to, lambda: feed.session.lang or lang or "")
     try:

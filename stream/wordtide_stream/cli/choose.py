@@ -7,10 +7,11 @@ from typing import Any, BinaryIO
 import click
 
 from wordtide_stream.cli.lines import (
+    by_line,
     harmless,
     input_options,
     load_synonyms,
-    read_lines,
+    read_paragraphs,
     read_request,
 )
 
@@ -51,10 +52,10 @@ def command(
     from wordtide_stream.learning.state import read_models
 
     thesaurus = load_synonyms(synonyms, synonyms_encoding or encoding)
-    models = read_models(state, only=["ja"])
+    models = read_models(state, only=["ja"], kinds=())
     as_json = not sys.stdout.isatty() if as_json is None else as_json
     failed = False
-    for number, line in read_lines(file, encoding):
+    for number, line in read_paragraphs(file, encoding):
         if not line.strip():
             continue
         request = None
@@ -64,10 +65,12 @@ def command(
         except RejectedError as error:
             failed = True
             click.echo(f"line {number}: {error}", err=True)
-            if as_json:  # so that results stay in step with requests
-                click.echo(msgspec.json.encode({"id": request and request.id, "error": str(error)}))
-        else:
-            click.echo(msgspec.json.encode(result) if as_json else _marked(request.text, result))
+            result = {"id": request and request.id, "error": str(error)}
+        if as_json:  # even for an error, so that results stay in step with requests
+            for each in by_line(line, result, "words"):
+                click.echo(msgspec.json.encode(each))
+        elif request and "error" not in result:
+            click.echo(_marked(request.text, result))
     if failed:
         raise SystemExit(1)
 

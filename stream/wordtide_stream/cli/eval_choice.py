@@ -44,7 +44,7 @@ def command(
 
     gold = choice_labels.read(labels) if labels else choice_labels.shipped()
     held_out = {path.name: choice_labels.read(path).labels for path in tests}
-    study = Study(read_models(state, only=["ja"]).chooser, gold.labels)
+    study = Study(read_models(state, only=["ja"], kinds=()).chooser, gold.labels)
     tables = {
         "labels": [gold.summary()],
         "corpora": study.corpora(),

@@ -27,6 +27,9 @@ class StateShelf:
     def capitalizer(self, lang: str) -> Capitalizer:
         return self.models(lang).capitalizer(lang)
 
+    def glossaries(self, lang: str) -> Capitalizer:
+        return self.models(lang).glossaries(lang)
+
     def restorer(self, lang: str, glossary: str | None = None) -> Restorer:
         return self.models(lang).restorer(lang, glossary)
 

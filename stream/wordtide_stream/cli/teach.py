@@ -95,6 +95,7 @@ def command(
         raise click.UsageError("a spelling is empty")
     if heard_as and (len(spellings) > 1 or _is_file(spellings[0])):
         raise click.UsageError("--heard-as goes with one spelling: put a phrase in quotes")
+    from wordtide.spacing import JAPANESE
     from wordtide_stream.cli.glossary_files import GlossaryRow
     from wordtide_stream.learning.state import read_models
 
@@ -108,7 +109,8 @@ def command(
     messages = [_message(entry, lang, glossary, remove) for entry in entries]
     lessons = list(map(_lesson, entries, messages))
     models = read_models(state, only=[lang], kinds=["capitalizer"])
-    capitalizer = models.capitalizer(lang) if lang in models.cased_languages else None
+    known = lang in {*models.cased_languages, JAPANESE}
+    capitalizer = models.glossaries(lang) if known else None
     if listing and capitalizer:
         _list(glossaries.choose(capitalizer, glossary), table)
     elif lessons and kafka:
@@ -191,7 +193,7 @@ def _append(state: Path, models: "Models", lessons: list["Spelling"]) -> None:
     require_local(models, instead="`wordtide teach --kafka`")
     for lesson in dict.fromkeys(lessons):  # a rehearsal, so that a refusal shows here
         if lesson.remove:
-            _unteach(models.capitalizer(lesson.lang).with_glossary(lesson.glossary), lesson)
+            _unteach(models.glossaries(lesson.lang).with_glossary(lesson.glossary), lesson)
         else:
             models.apply(lesson)
     append(state, models, lessons)

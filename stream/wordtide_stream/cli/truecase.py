@@ -106,12 +106,12 @@ class _Editor:
         self._lang, self._glossary, self._marks, self._keep = lang, glossary, marks, keep_capitals
 
     def case(self, texts: list[str]) -> str:
-        if not (lang := self._hear("".join(texts))):
+        if not (lang := self._hear("".join(texts), marks=False)):
             return "".join(texts)
+        model = self._models.capitalizer(lang).with_glossary(self._glossary)
         if self._marks:  # they are loaded for the encoder's sake
             restorer = self._models.restorer(lang, self._glossary)
             return "".join(restorer.recase(text, keep_capitals=self._keep) for text in texts)
-        model = self._models.capitalizer(lang).with_glossary(self._glossary)
         return "".join(model.predict_many(texts, keep_capitals=self._keep))
 
     def punctuate_lines(self, texts: Iterable[str]) -> Iterator[str]:
@@ -140,9 +140,9 @@ class _Editor:
         restored = restorer.restore(speech.text, pauses=pauses, keep_capitals=self._keep)
         return speech.rewritten(restored.text, restored.insertions)
 
-    def _hear(self, text: str) -> str | None:
+    def _hear(self, text: str, *, marks: bool = True) -> str | None:
         """Return the language, given the next stretch of input. It is None before any words."""
-        with self._feed.tuned(self._models, text, self._lang, self._glossary) as lang:
+        with self._feed.tuned(self._models, text, self._lang, self._glossary, marks=marks) as lang:
             self._feed.session.note(text.strip())
         self._models.warn(self._feed)
         return lang

@@ -7,7 +7,9 @@ from functools import lru_cache
 
 import eldc
 
-JAPANESE = "ja"
+from wordtide import spacing
+
+JAPANESE = spacing.JAPANESE
 UNKNOWN = "und"
 IDENTIFIABLE = frozenset(eldc.LANGUAGES)
 

@@ -90,6 +90,9 @@ RATIONED_CHARACTERS = 20_000
 STANDINGS = 100_000
 """Sources that are blocked or trusted."""
 
+JAPANESE_CHARACTERS = 100_000
+"""What the punctuator reads of any Japanese page, whose record also holds all its words."""
+
 EXPLAINED_CHARACTERS = 5_000
 """The text of a request for an explanation."""
 

@@ -103,7 +103,7 @@ class Answered(Struct):
 
 class Feedback(Struct, omit_defaults=True):
     """A `spelling` in a `lang`, or the `name` for words that were `heard` in it; if a `word` is
-    `appropriate`, or what to `say`; or a `standing`."""
+    `appropriate`, what to `say`, or if its `wording` is `accepted`; or a `standing`."""
 
     lang: Name | None = None
     spelling: Name | None = None
@@ -121,6 +121,8 @@ class Feedback(Struct, omit_defaults=True):
     name: Name | None = None
     refuse: bool = False
     feed: Name | None = None
+    wording: Name | None = None
+    accepted: bool | None = None
 
 
 class Origin(Struct, frozen=True):

@@ -7,6 +7,7 @@ from typing import Self
 from wordtide import StateError, starter
 from wordtide.state import State
 from wordtide_stream.core import limits
+from wordtide_stream.core.languages import JAPANESE
 from wordtide_stream.core.rejection import Reason, RejectedError
 from wordtide_stream.learning.kinds import KINDS, ModelKind
 from wordtide_stream.learning.settings import ModelSettings
@@ -15,6 +16,10 @@ from wordtide_stream.log.records import Starters
 from wordtide_stream.store.migrations import Parts
 
 Only = Collection[str] | None
+
+
+def _main(lang: str) -> ModelKind:
+    return next(kind for kind in KINDS.values() if kind.suits(lang))
 
 
 class Holdings:
@@ -52,7 +57,7 @@ class Holdings:
 
     def of(self, lang: str) -> Mapping[str, Model]:
         """Return a language's models by kind, the main one first. It loads no starter."""
-        main = next(kind for kind in KINDS.values() if kind.suits(lang))
+        main = _main(lang)
         return self._held.get(lang) or {main.name: self._stand_in(main, None)}
 
     @property
@@ -161,15 +166,16 @@ class Holdings:
             self._held[lang] = {
                 name: KINDS[name].model.from_state(parts[f"{name}.{lang}"]())
                 for name in stored[lang]
-                if self._kinds is None or name in self._kinds
+                if self._loads_kind(name, lang)
             }
-        # A kind with no starter awaits no record: it stays blank until one of its own version.
         for kind in KINDS.values():
-            if not kind.starter:
-                self._gain(kind)
+            self._complete(kind)
 
     def _loads(self, lang: str) -> bool:
         return self._only is None or lang in self._only
+
+    def _loads_kind(self, name: str, lang: str) -> bool:
+        return self._kinds is None or name in self._kinds or name == _main(lang).name
 
     def _learned_in(self, lang: str) -> list[ModelKind]:
         return [
@@ -177,7 +183,7 @@ class Holdings:
             for name, kind in KINDS.items()
             if kind.suits(lang) and name not in self.awaited
             if self.settings.get(name, {}) is not None
-            if self._kinds is None or name in self._kinds
+            if self._loads_kind(name, lang)
         ]
 
     def _make(self, kind: ModelKind, lang: str, *, offered: bool = False) -> Model:
@@ -191,10 +197,22 @@ class Holdings:
             self.awaited = [name for name in self.awaited if name != kind.name]
             if self._origins and kind.starter:
                 self._origins[kind.name] = kind.starters
-            for lang, held in self._held.items():
-                if kind in self._learned_in(lang) and kind.name not in held:
-                    held = {**held, kind.name: self._make(kind, lang, offered=True)}
-                    self._held[lang] = {name: held[name] for name in KINDS if name in held}
+            self._add(kind, offered=True)
+
+    def _complete(self, kind: ModelKind) -> None:
+        """Give a kind of model to the stored languages that an earlier release gave none.
+
+        This awaits no record, since such a model learns from none that an earlier release wrote.
+        """
+        if (origins := self._origins.get(kind.name)) is not None and JAPANESE in kind.starters:
+            origins.setdefault(JAPANESE, kind.starters[JAPANESE])
+        self._add(kind, offered=False)
+
+    def _add(self, kind: ModelKind, *, offered: bool) -> None:
+        for lang, held in self._held.items():
+            if kind in self._learned_in(lang) and kind.name not in held:
+                held = {**held, kind.name: self._make(kind, lang, offered=offered)}
+                self._held[lang] = {name: held[name] for name in KINDS if name in held}
 
     def _may_take(self, kind: ModelKind, lang: str, digest: str) -> bool:
         if kind.name not in self._origins or self._origins[kind.name].get(lang) == digest:

@@ -14,7 +14,15 @@ from wordtide_stream.learning.watch import Figures, Model, NoFigures
 from wordtide_stream.learning.watch.casing import CasingFigures
 from wordtide_stream.learning.watch.japanese import ChoiceFigures
 from wordtide_stream.learning.watch.marks import MarkFigures
-from wordtide_stream.log.records import Document, NameCorrection, Pair, Record, Spelling, WordLabel
+from wordtide_stream.log.records import (
+    Document,
+    EditDecision,
+    NameCorrection,
+    Pair,
+    Record,
+    Spelling,
+    WordLabel,
+)
 from wordtide_stream.pages.naming import is_claimed
 
 if TYPE_CHECKING:
@@ -59,7 +67,10 @@ class ModelKind:
     with None limits each source word by word, and is given every page."""
 
     takes_lang: bool = False
-    """Whether its class takes the language before the settings."""
+    """Whether its class takes the language beside the settings."""
+
+    reads: Callable[[Document], bool] = lambda page: True
+    """Whether a page has anything for it."""
 
     since: int = 1
     """The first version of record that it learns. No earlier release reads past such a record, so
@@ -79,7 +90,7 @@ class ModelKind:
     def make(self, lang: str | None, settings: Mapping[str, Any], *, blank: bool) -> Model:
         if self.starter and not blank:
             return self.starter(lang, **settings)
-        return self.model(*[lang] * self.takes_lang, **settings)
+        return self.model(**{"lang": lang} if lang and self.takes_lang else {}, **settings)
 
 
 def _learn_case(model: "Capitalizer", page: Document, shares: Shares | None, _: Any) -> Any:
@@ -128,6 +139,13 @@ def _learn_pair(model: "LexicalChooser", pair: Pair) -> None:
         model.teach(pair.word, pair.say, pair.topic)
 
 
+def _learn_decision(model: "LexicalChooser", decision: EditDecision) -> None:
+    if decision.accepted is None:
+        model.undecide(decision.word, decision.wording, decision.topic)
+    else:
+        model.decide(decision.word, decision.wording, decision.accepted, decision.topic)
+
+
 def _describe_capitalizer(model: "Capitalizer") -> dict[str, Any]:
     glossaries = {name: len(model.with_glossary(name).entries) for name in model.glossaries}
     return {**_sizes(model), "taught": len(model.taught), "glossaries": glossaries}
@@ -164,7 +182,8 @@ def _sizes(model: Model) -> dict[str, Any]:
 CAPITALIZER = ModelKind(
     name="capitalizer",
     class_name="Capitalizer",
-    suits=lambda lang: lang != JAPANESE,
+    suits=lambda lang: True,
+    reads=lambda page: page.lang != JAPANESE,  # in which it only holds the glossaries
     learns_page=_learn_case,
     learns={Spelling: _learn_spelling},
     starter=starter.capitalizer,
@@ -177,7 +196,8 @@ CAPITALIZER = ModelKind(
 PUNCTUATOR = ModelKind(
     name="punctuator",
     class_name="Punctuator",
-    suits=CAPITALIZER.suits,
+    suits=lambda lang: True,
+    reads=lambda page: bool(page.text),
     learns_page=_learn_marks,
     learns={},
     starter=starter.punctuator,
@@ -185,6 +205,7 @@ PUNCTUATOR = ModelKind(
     describe=lambda model: {"punctuator": _sizes(model)},
     renew=lambda _, new: new,
     burst=5,
+    takes_lang=True,
 )
 
 NAMES = ModelKind(
@@ -206,12 +227,12 @@ CHOOSER = ModelKind(
     class_name="LexicalChooser",
     suits=lambda lang: lang == JAPANESE,
     learns_page=_learn_japanese,
-    learns={WordLabel: _learn_label, Pair: _learn_pair},
+    learns={WordLabel: _learn_label, Pair: _learn_pair, EditDecision: _learn_decision},
     starter=lambda _, **settings: starter.chooser(**settings),
     figures=ChoiceFigures,
     describe=lambda model: {**_sizes(model), "topics": model.topics},
     burst=10_000,
 )
 
-KINDS = {kind.name: kind for kind in (CAPITALIZER, PUNCTUATOR, NAMES, CHOOSER)}
+KINDS = {kind.name: kind for kind in (CHOOSER, CAPITALIZER, PUNCTUATOR, NAMES)}
 """The first kind that suits a language is its main one, whose figures stand for the language."""

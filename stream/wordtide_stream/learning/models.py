@@ -43,7 +43,7 @@ class Models(Holdings):
 
     One thread learns; any number may ask meanwhile. With `only`, the other languages are listed
     but neither loaded nor learned, which lets a command start quickly. `kinds` does the same for
-    the kinds of model, and has to include the main one.
+    the kinds of model, but a language's main one is always loaded.
     """
 
     def __init__(
@@ -70,11 +70,18 @@ class Models(Holdings):
             return cast("Capitalizer", self._stand_in(CAPITALIZER, lang))
         return cast("Capitalizer", self._loaded(lang)[CAPITALIZER.name])
 
+    def glossaries(self, lang: str) -> "Capitalizer":
+        """Return what holds a language's glossaries. That of Japanese must case no text."""
+        if lang != JAPANESE:
+            return self.capitalizer(lang)
+        held = self._loaded(lang).get(CAPITALIZER.name)
+        return cast("Capitalizer", self._stand_in(CAPITALIZER, None) if held is None else held)
+
     def restorer(self, lang: str, glossary: str | None = None) -> "Restorer":
         """Return what punctuates a language. If the state learns no marks, its starter does."""
         from wordtide.punctuation import Restorer, has_encoder
 
-        capitalizer = self.capitalizer(lang).with_glossary(glossary)
+        capitalizer = self.glossaries(lang).with_glossary(glossary)
         punctuator = self._loaded(lang).get(PUNCTUATOR.name)
         if punctuator is None and lang not in PUNCTUATOR.starters:
             raise RejectedError(
@@ -109,7 +116,7 @@ class Models(Holdings):
     @property
     def cased_languages(self) -> list[str]:
         offered = starter.languages(CAPITALIZER.name) if self._origins else ()
-        return sorted({*filter(CAPITALIZER.suits, self.pages), *offered})
+        return sorted({*self.pages, *offered} - {JAPANESE})
 
     def cased_pages(self) -> dict[str, int]:
         """Return how many pages each language with a capitalizer has learned."""
@@ -163,7 +170,7 @@ class Models(Holdings):
         held = self._loaded(lang)
         described = {"pages": self.pages[lang]}
         for name, model in held.items():
-            described |= KINDS[name].describe(model)
+            described = KINDS[name].describe(model) | described
         states = {name: model.to_state() for name, model in held.items()}
         return {**described, "digest": digest(states)}
 
@@ -208,7 +215,8 @@ class Models(Holdings):
                 if learn := KINDS[name].learns.get(type(record)):
                     learn(model, record)
             return {}
-        if scores := self.sources.learn(record, held, KINDS):
+        readers = {name: model for name, model in held.items() if KINDS[name].reads(record)}
+        if scores := self.sources.learn(record, readers, KINDS):
             self._seen.add(record.fingerprint)
             self.pages[record.lang] += 1
         return scores

@@ -29,7 +29,10 @@ class _Record(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="
 
 
 class Document(_Record, frozen=True, tag="document"):
-    """A page, ready to learn: `analysis` if it is in Japanese, and `text` otherwise."""
+    """A page, ready to learn: its `text`, and if it is in Japanese its `analysis`.
+
+    Before version 4 a Japanese page had no text.
+    """
 
     lang: str
     fingerprint: int  # 64 bits, equal for pages that teach the same
@@ -101,6 +104,23 @@ class Pair(_Record, frozen=True, tag="pair"):
         return self.say is None
 
 
+class EditDecision(_Record, frozen=True, tag="decision"):
+    """An editor has `accepted` or refused a wording. With neither, all such votes are forgotten."""
+
+    word: str
+    wording: str
+    accepted: bool | None = None
+    topic: str | None = None
+
+    @property
+    def lang(self) -> str:
+        return JAPANESE
+
+    @property
+    def remove(self) -> bool:
+        return self.accepted is None
+
+
 class SourceStanding(_Record, frozen=True, tag="standing"):
     """How a source's pages count from here on, in every language."""
 
@@ -115,9 +135,10 @@ class Starters(_Record, frozen=True, tag="starters"):
     digests: dict[str, str]  # each language's starter. Any other language starts blank
 
 
-Record: TypeAlias = (
-    Starters | Document | Spelling | NameCorrection | WordLabel | Pair | SourceStanding
-)
+Teaching: TypeAlias = Spelling | NameCorrection | WordLabel | Pair | EditDecision | SourceStanding
+"""What feedback becomes."""
+
+Record: TypeAlias = Starters | Document | Teaching
 
 
 class _Envelope(Struct):

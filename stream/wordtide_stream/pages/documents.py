@@ -57,7 +57,7 @@ def prepare(
         topic_is_hint=content.topic_is_hint,
         ignored=content.ignored,
         id=content.id[: limits.ID_CHARACTERS] if content.id else None,
-        text="" if lang == JAPANESE else text,
+        text=text[: limits.JAPANESE_CHARACTERS] if lang == JAPANESE else text,
         analysis=japanese.analyze(text) if lang == JAPANESE else None,
         url=content.url and content.url[: limits.ID_CHARACTERS],
         host=host,

@@ -7,16 +7,24 @@ from wordtide_stream.core import languages, messages
 from wordtide_stream.core.feed_messages import check_feed_name
 from wordtide_stream.core.messages import Feedback, Standing
 from wordtide_stream.core.rejection import Reason, RejectedError
-from wordtide_stream.log.records import NameCorrection, Pair, SourceStanding, Spelling, WordLabel
+from wordtide_stream.log.records import (
+    EditDecision,
+    NameCorrection,
+    Pair,
+    SourceStanding,
+    Spelling,
+    Teaching,
+    WordLabel,
+)
 from wordtide_stream.pages.naming import normal_source
 
 
-def prepare(message: bytes) -> Spelling | NameCorrection | WordLabel | Pair | SourceStanding:
+def prepare(message: bytes) -> Teaching:
     match messages.decode(message, Feedback):
         case Feedback(spelling=str(spelling), lang=str(lang), word=None) as feedback:
             return _spelling(lang, spelling.strip(), feedback)
         case Feedback(word=str(word), spelling=None) as feedback if word.strip():
-            if record := _label_or_pair(word.strip(), feedback):
+            if record := _about_a_word(word.strip(), feedback):
                 return record
         case Feedback(source=str(source), standing=str() as given, spelling=None, word=None):
             return standing(source, given)
@@ -29,7 +37,8 @@ def prepare(message: bytes) -> Spelling | NameCorrection | WordLabel | Pair | So
     raise RejectedError(
         Reason.MALFORMED,
         "feedback needs either `lang` and `spelling`, or `lang`, `heard` and `name`, or `word` "
-        "and `appropriate` or `say`, or `source` and `standing`",
+        "and `appropriate` or `say`, or `word`, `wording` and `accepted`, or `source` and "
+        "`standing`",
     )
 
 
@@ -58,20 +67,30 @@ def check_has_names(lang: str) -> None:
         raise RejectedError(Reason.NO_MODEL, f"no names are learned in {lang!r}, only in: {known}")
 
 
-def _label_or_pair(word: str, feedback: Feedback) -> WordLabel | Pair | None:
+def _about_a_word(word: str, feedback: Feedback) -> WordLabel | Pair | EditDecision | None:
     topic = messages.normal_topic(feedback.topic)
     match feedback:
+        case Feedback(wording=str(wording), appropriate=None, say=None, remove=True):
+            return EditDecision(word, _checked(word, wording), None, topic)
+        case Feedback(wording=str(wording), appropriate=None, say=None, accepted=bool(accepted)):
+            return EditDecision(word, _checked(word, wording), accepted, topic)
+        case Feedback(wording=str()) | Feedback(accepted=bool()):
+            return None
         case Feedback(appropriate=bool(appropriate), say=None):
             return WordLabel(word, appropriate, topic, feedback.remove)
         case Feedback(appropriate=None, remove=True):
             return Pair(word, None, topic)
         case Feedback(appropriate=None | False, say=str(say), remove=False):
-            try:
-                check_pair(word, say)
-            except ValueError as error:
-                raise RejectedError(Reason.MALFORMED, str(error)) from error
-            return Pair(word, say.strip(), topic)
+            return Pair(word, _checked(word, say), topic)
     return None
+
+
+def _checked(word: str, wording: str) -> str:
+    try:
+        check_pair(word, wording)
+    except ValueError as error:
+        raise RejectedError(Reason.MALFORMED, str(error)) from error
+    return wording.strip()
 
 
 def _spelling(code: str, spelling: str, feedback: Feedback) -> Spelling:
@@ -83,6 +102,6 @@ def _spelling(code: str, spelling: str, feedback: Feedback) -> Spelling:
         glossary = feedback.glossary and glossary_name(feedback.glossary)
     except ValueError as error:
         raise RejectedError(Reason.MALFORMED, str(error)) from error
-    if not languages.has_case(lang):
+    if lang != languages.JAPANESE and not languages.has_case(lang):
         raise RejectedError(Reason.MALFORMED, f"{lang!r} is not written with capitals")
     return Spelling(lang, spelling, feedback.remove, glossary, tuple(heard_as or ()), feedback.uses)

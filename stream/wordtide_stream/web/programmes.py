@@ -10,9 +10,11 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
+from wordtide import WordtideError
 from wordtide.captions import FORMATS
 from wordtide_stream.answers.recorder import Recorder
 from wordtide_stream.core import clock, limits
+from wordtide_stream.core.rejection import Reason, RejectedError
 from wordtide_stream.store.programme import Programme
 from wordtide_stream.web import hls
 from wordtide_stream.web.exchange import json_response, query_of, text_response
@@ -73,7 +75,10 @@ class ProgrammeRoutes:
 
     def _track(self, to: str, request: Request) -> Response:
         found = self._asked(request, may_be_early=to == "vtt")
-        writer = FORMATS[to]((found and found[0].summary.lang) or "")
+        try:
+            writer = FORMATS[to]((found and found[0].summary.lang) or "")
+        except WordtideError as error:
+            raise RejectedError(Reason.MALFORMED, str(error)) from error
         cues = self._archive.track(found[0]) if found else []
         return text_response(writer.add(cues) + writer.close(), writer.media_type)
 

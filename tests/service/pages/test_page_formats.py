@@ -118,7 +118,7 @@ def test_news_pleases_message_is_read_as_it_is(published, downloaded):
 
 def test_japanese_is_analysed_with_its_title():
     document = prepare(page(title="天気", text="明日は雪が降りますよ。"))
-    assert (document.lang, document.text) == ("ja", "")
+    assert (document.lang, document.text) == ("ja", "天気\n明日は雪が降りますよ。")
     assert {"天気", "雪", "降る"} <= set(document.analysis.words)
 
 

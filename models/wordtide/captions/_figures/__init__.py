@@ -5,7 +5,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from wordtide.captions._figures import amounts, codes, dates
+from wordtide.captions._figures import amounts, codes, dates, kanji
 from wordtide.captions._figures.cardinals import Numbers
 from wordtide.captions._figures.locales import locale_of, word_letters
 from wordtide.captions._figures.said import CONTEXT, PAUSE, Found, Said, divided
@@ -17,6 +17,7 @@ __all__ = [
     "PAUSE",
     "Figure",
     "find_figures",
+    "find_numerals",
     "locale_of",
     "unfinished",
     "word_letters",
@@ -81,6 +82,16 @@ def find_figures(
         elif stop > at + 1 and not all(map(said.digit, range(at, stop))):
             yield Figure(" ".join(words[first : last + 1]), first, last + 1)
         at = stop
+
+
+def find_numerals(words: Sequence[str], before: str) -> Iterator[Replacement]:
+    """Yield the Japanese words whose kanji numerals are to be digits. `before` precedes them."""
+    around = [*before.split(), *words]
+    for at, word in enumerate(words):
+        own = len(around) - len(words) + at
+        left, right = around[max(own - CONTEXT, 0) : own], around[own + 1 : own + 1 + CONTEXT]
+        if (text := kanji.in_digits(word, "".join(left), "".join(right))) != word:
+            yield Replacement(text, at, at + 1)
 
 
 def unfinished(words: Sequence[str], lang: str) -> int:

@@ -6,6 +6,13 @@ const REASONS = {
   stiff: "Stiff",
   own: "Your own pair",
   polite: "A polite ending",
+  sentence: "For the whole sentence",
+  notation: "Written as it is said",
+  reading: "A listener could mistake it",
+  accepted: "Editors have accepted it",
+  refused: "Editors have refused it",
+  unlisted: "Stiff, and not in the dictionary",
+  gloss: "Pages explain it so",
   unsure: "Unsure of the sense or grammar",
   spoken: "Speakers use it as it is",
 };
@@ -46,6 +53,7 @@ function rewritten(text, choices) {
 
 function row(choice, update) {
   const { before, alternatives, reason, evidence } = choice.edit;
+  if (!alternatives.length) return html("li", {}, html("span", { lang: "ja" }, before), html("small", {}, `${REASONS[reason]}.`));
   const box = html("input", { type: "checkbox" });
   const menu = html("select", { lang: "ja", "aria-label": `What to say for ${before}` },
     ...alternatives.map((wording) => new Option(wording, wording)));
