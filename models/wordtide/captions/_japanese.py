@@ -29,7 +29,8 @@ _CHARACTER = re.compile(
     rf"[{_OPEN}]*(?:[{LETTER}]|\w[^{LETTER}、。？！「」『』]*(?<![{_OPEN}]))[^\w{_OPEN}]*"
     rf"|[{_OPEN}]+|[^\w{_OPEN}]+"
 )
-_ONLY_MARKS = re.compile(f"[{_MARKS}]+")
+# What belongs to the character before it, despite a space: a mark, or the rest of "3 . 5".
+_ATTACHED = re.compile(rf" [{_MARKS}]+$|\d[.:] \d|\d, \d{{3}}(?!\d)")
 _NUMERAL = "[0-9０-９〇一二三四五六七八九十百千万億兆]"
 _GOES_ON = re.compile(f"{_NUMERAL}点?\n{_NUMERAL}|{_NUMERAL}\n点{_NUMERAL}")
 _HESITATION = re.compile(f"(?:{HESITATION})(?![ーっ])")
@@ -60,7 +61,7 @@ def characters(words: Iterable[Word]) -> list[Word]:
             if word.start is not None and word.end is not None and len(parts) > 1:
                 pace = (word.end - word.start) / edges[-1]
                 own = own._replace(start=word.start + pace * start, end=word.start + pace * stop)
-            if cut and _ONLY_MARKS.fullmatch(part):
+            if cut and _ATTACHED.search(f"{cut[-1].word[-2:]} {part}"):
                 cut[-1] = cut[-1]._replace(word=cut[-1].word + part)
             else:
                 cut.append(own)

@@ -62,7 +62,7 @@ def test_the_recognisers_own_marks_stay_and_none_is_added(restorer, text):
 
 
 def test_the_characters_and_the_spaces_between_latin_words_are_the_recognisers(restorer):
-    text = captioned(restorer, "ＮＨＫ と nhk と New York で ｶﾞｽ が 3.5% 増え まし た").committed
+    text = captioned(restorer, "ＮＨＫ と nhk と New York で ｶﾞｽ が 3 . 5 % 増え まし た").committed
     assert bare(text) == "ＮＨＫとnhkとNew Yorkでｶﾞｽが3.5%増えました"
 
 
