@@ -54,7 +54,7 @@ def read_paragraphs(file: BinaryIO, encoding: str) -> Iterator[tuple[int, str]]:
     held: deque[tuple[int, str]] = deque()
 
     def plain_lines() -> Iterator[str]:
-        for number, line in read_lines(file, encoding):
+        for number, line in _read_lines(file, encoding):
             held.append((number, line))
             yield "" if _JSON.match(line) else line
 
@@ -64,7 +64,7 @@ def read_paragraphs(file: BinaryIO, encoding: str) -> Iterator[tuple[int, str]]:
             yield numbers[0], "\n".join(lines)
 
 
-def read_lines(file: BinaryIO, encoding: str) -> Iterator[tuple[int, str]]:
+def _read_lines(file: BinaryIO, encoding: str) -> Iterator[tuple[int, str]]:
     """Yield each line, without its ending, and its number, and `_PAUSE` when no more is ready."""
     # Bytes that do not decode are kept as surrogates, so that their line can be named.
     decoder = io.IncrementalNewlineDecoder(

@@ -18,7 +18,7 @@ _MOMENT = rf"(?:{_DATE}(?: ?{_TIME})?|{_TIME})"
 _IS_HELD = "開[催館かきくい]|営業|実施|受け?付|行[うわいっ]"
 PERIOD = (
     rf"(?<![\dA-Za-z+_#=-])(?<![\dA-Za-z][.:/])(?:{_MOMENT}(?: ?~(?= ?(?:[、。)\r\n]|$))"
-    rf"|(?: ?~ ?|(?<=:\d\d)-)(?:翌日?)?{_MOMENT}(?![\d分半]* ?~)"
+    rf"|(?: ?~ ?|(?<=:\d\d)-)(?:翌日?)?{_MOMENT}(?![\d分半]* ?[~-])"
     rf"(?:に(?={_IS_HELD}))?)?|(?:{_ERA})年)"
 )
 """A date, a time or both, and any that it runs to."""
