@@ -1,6 +1,6 @@
 """Combines the edits of several sources into one list, in order and without overlap."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from wordtide.japanese._results import Edit
@@ -23,23 +23,23 @@ def without_overlap(edits: Iterable[Edit], kept: bytearray) -> list[Edit]:
     """
     taken, chosen = kept.copy(), []
     for edit in sorted(edits, key=lambda edit: not edit.applied):
-        if edit.after != edit.before and taken.find(1, edit.start, edit.end) < 0:
+        if edit.before not in edit.alternatives[:1] and taken.find(1, edit.start, edit.end) < 0:
             taken[edit.start : edit.end] = b"\1" * (edit.end - edit.start)
             chosen.append(edit)
     return sorted(chosen, key=lambda edit: edit.start)
 
 
-def compose(text: str, first: Sequence[Edit], draft: str, second: Sequence[Edit]) -> Iterator[Edit]:
-    """Give the applied edits that made a draft of a text, and the draft's own, as the text's.
+def compose(text: str, first: Sequence[Edit], draft: str, second: Sequence[Edit]) -> list[Edit]:
+    """Give the edits that made a draft of a text, and the draft's own, as the text's.
 
     Edits that overlap become one: 購入する → 購入します and 購入します → 買います.
     """
     places, growth = [(edit.start, edit.end, edit, False) for edit in second], 0
-    for edit in first:
+    for edit in (edit for edit in first if edit.applied):
         places.append((edit.start + growth, edit.start + growth + len(edit.after), edit, True))
         growth += len(edit.after) - len(edit.before)
     places.sort(key=lambda place: place[:2], reverse=True)
-    growth = 0
+    growth, edits = 0, []
     while places:
         start, end = places[-1][:2]
         at, earlier, later = start - growth, list[Edit](), list[Edit]()
@@ -49,7 +49,8 @@ def compose(text: str, first: Sequence[Edit], draft: str, second: Sequence[Edit]
             (earlier if is_first else later).append(edit)
         growth += sum(len(edit.after) - len(edit.before) for edit in earlier)
         edit = _merge(earlier[0], later, draft[start:end], start) if earlier else later[0]
-        yield replace(edit, start=at, end=end - growth, before=text[at : end - growth])
+        edits.append(replace(edit, start=at, end=end - growth, before=text[at : end - growth]))
+    return without_overlap([*edits, *(e for e in first if not e.applied)], bytearray(len(text)))
 
 
 def _merge(earlier: Edit, later: list[Edit], drafted: str, offset: int) -> Edit:

@@ -1,16 +1,19 @@
 """Rewrites written Japanese so that it can be spoken."""
 
+from collections.abc import Iterable
 from functools import partial
 
 from wordtide.japanese._chooser import LexicalChooser
 from wordtide.japanese._edits import apply, compose, without_overlap
-from wordtide.japanese._paraphrase.polite import polite_ending
+from wordtide.japanese._paraphrase.notation import notation_edits
 from wordtide.japanese._paraphrase.proposals import Proposal
 from wordtide.japanese._paraphrase.splitting import split_sentences
-from wordtide.japanese._paraphrase.verbatim import quoted
+from wordtide.japanese._paraphrase.verbatim import quoted, titles_and_terms
 from wordtide.japanese._results import Edit, Rewrite
+from wordtide.japanese._script import script_edits
 from wordtide.japanese._synonyms import Synonyms
-from wordtide.japanese._tokens import locate
+from wordtide.japanese._tokens import Span, locate
+from wordtide.japanese.wrapping import Unwrapped
 
 _SHOWN_WITH_A_VERB = ("ない", "た", "て", "ます", "たい", "ず", "です", "ば")
 
@@ -37,35 +40,50 @@ class Rewriter:
     def rewrite(self, text: str, topic: str | None = None, *, polite: bool = False) -> Rewrite:
         """Rewrite a text for a topic, which is guessed if not given.
 
-        With `polite`, sentences end in です or ます. Quotations are left as they are.
+        With `polite`, it becomes a script: sentences are completed, end in です or ます, and are
+        split if they are long. Quotations are left as they are.
         """
-        if not polite:
-            topic, edits = self._word_edits(text, topic)
-            return Rewrite(apply(text, edits), topic, edits)
-        # Sentences are reshaped first, so that the dictionary inflects its wordings to suit.
-        reshaped = self._sentence_edits(text)
-        made = [edit for edit in reshaped if edit.applied]
-        draft = apply(text, made)
-        topic, reworded = self._word_edits(draft, topic)
-        suggested = [edit for edit in reshaped if not edit.applied]
-        edits = [*compose(text, made, draft, reworded), *suggested]
-        edits = without_overlap(edits, bytearray(len(text)))
+        lines = Unwrapped(text)
+        topic, edits = (self._polite_edits if polite else self._word_edits)(lines.text, topic)
+        edits = list(map(lines.restore, edits))
         return Rewrite(apply(text, edits), topic, edits)
 
-    def _sentence_edits(self, text: str) -> list[Edit]:
-        endings = filter(None, map(polite_ending, split_sentences(text, locate(text))))
-        edits = [Edit.of(text, start, end, [said], "polite") for start, end, said in endings]
-        return without_overlap(edits, quoted(text))
+    def _polite_edits(self, text: str, topic: str | None) -> tuple[str | None, list[Edit]]:
+        """Sentences are reshaped first, so that the dictionary inflects its wordings to suit."""
+        spans = locate(text)
+        edits = list(script_edits(text, spans))
+        # A title or a user's word may take a polite ending, but is not unpacked or made a joint.
+        inner = _marks(text, (edit for edit in edits if edit.reason == "sentence"))
+        sentences = split_sentences(text, spans)
+        asked = [each for each in sentences if 1 in inner[each.spans[0].start : each.spans[-1].end]]
+        topic, _ = self.chooser._propose(spans, asked, topic, self.synonyms)
+        kept = _marks(text, (s.spans[at] for s in asked for at in s.kept | titles_and_terms(s)))
+        edits = [e for e in edits if e.reason == "polite" or 1 not in kept[e.start : e.end]]
+        edits = without_overlap((self.chooser._settle(e, topic) for e in edits), quoted(text))
+        topic, reworded = self._word_edits(draft := apply(text, edits), topic)
+        return topic, compose(text, edits, draft, reworded)
 
     def _word_edits(self, text: str, topic: str | None) -> tuple[str | None, list[Edit]]:
         spans = locate(text)
         sentences = list(split_sentences(text, spans))
         topic, proposed = self.chooser._propose(spans, sentences, topic, self.synonyms)
-        edits = []
+        edits: list[Edit] = []
         for sentence, proposals in zip(sentences, proposed, strict=True):
             limits = [proposal.first for proposal in proposals[1:]] + [len(sentence.tokens)]
             edits += map(partial(_edit, text), proposals, limits)
-        return topic, without_overlap(edits, quoted(text))
+        kept = _marks(text, (each.spans[at] for each in sentences for at in each.kept))
+        noted = without_overlap(notation_edits(text, spans), kept)
+        noted = [self.chooser._settle(edit, topic) for edit in noted]
+        own = [edit for edit in edits if edit.reason == "own"]
+        return topic, without_overlap([*own, *noted, *edits], quoted(text))
+
+
+def _marks(text: str, places: Iterable[Edit | Span]) -> bytearray:
+    """Return 1 for each character in one of the places."""
+    marks = bytearray(len(text))
+    for place in places:
+        marks[place.start : place.end] = b"\1" * (place.end - place.start)
+    return marks
 
 
 def _edit(text: str, proposal: Proposal, limit: int) -> Edit:
@@ -80,7 +98,7 @@ def _edit(text: str, proposal: Proposal, limit: int) -> Edit:
         start,
         end,
         before=text[start:end],
-        after=wordings[0],
+        after=wordings[0] if wordings else text[start:end],
         applied=proposal.applies,
         alternatives=wordings,
         reason=proposal.reason,
