@@ -14,7 +14,6 @@ from wordtide.japanese._paraphrase.proposals import Judge, Proposal
 from wordtide.japanese._paraphrase.sentences import Sentence
 from wordtide.japanese._scoring import SUGGESTIONS, WordScorer, listed_word
 from wordtide.japanese._synonyms import Synonyms
-from wordtide.japanese._tokens import Token
 from wordtide.japanese._votes import Votes
 from wordtide.japanese._weighing import Weigher
 
@@ -40,8 +39,7 @@ class Judging:
 
     def propose(self, sentences: Sequence[Sentence]) -> list[list[Proposal]]:
         """Return for each sentence what could be said instead."""
-        flags = None if self.weigher.has_priors else self._flags
-        judge = Judge(self._usages, self._labelled, partial(self.votes.lead, self.topic), flags)
+        judge = Judge(self._usages, self._labelled, partial(self.votes.lead, self.topic))
         found = Dictionary(self._unlisted(sentences))
         dictionaries = [
             *self.pairs.dictionaries(self.topic),
@@ -65,10 +63,6 @@ class Judging:
         if label and label.appropriate and self.guessed:
             label = self.labels.find(names, self.topic)
         return label.appropriate if label else None
-
-    def _flags(self, tokens: list[Token]) -> bool:
-        word = listed_word("".join(token.surface for token in tokens))
-        return not self.scorer.opinions([word])[0].appropriate
 
     def _unlisted(self, sentences: Sequence[Sentence]) -> Iterator[Entry]:
         """Make entries for the stiff words of a text that the dictionary lacks."""

@@ -34,8 +34,8 @@ class Votes:
         """Return a wording's lead in a topic, or else in the votes that named no topic."""
         for scope in (topic, None) if self.held else ():
             keys = {(_key(word), _key(form), scope) for form in forms}
-            if leads := [self.held[key] for key in keys if key in self.held]:
-                return sum(leads)
+            if lead := sum(self.held.get(key, 0) for key in keys):
+                return lead
         return 0
 
     def settle(self, edit: Edit, topic: str | None) -> Edit:

@@ -77,7 +77,7 @@ class Weigher:
     _opinions: dict[tuple[int, Token], Opinion] = field(default_factory=dict)
 
     @property
-    def has_priors(self) -> bool:
+    def _has_priors(self) -> bool:
         """The paper's methods judge by the stream's counts alone."""
         return self._method == "logistic"
 
@@ -114,7 +114,7 @@ class Weigher:
         return Tallies(*overall, *self._counts.read(rows, numbers), prior_of(lemmas))
 
     def _estimate(self, tallies: Tallies) -> Estimates:
-        return estimate(tallies, "topical", with_prior=self.has_priors)
+        return estimate(tallies, "topical", with_prior=self._has_priors)
 
     @cached_property
     def _rule(self) -> Rule:
@@ -134,7 +134,7 @@ class Weigher:
         log_odds = self._rule(features(self._method, found))
         opinions = [_opinion(token, log_odds[at], found, at) for at, token in enumerate(tokens)]
         return [
-            opinion.excused() if self.has_priors and is_everyday(token) else opinion
+            opinion.excused() if self._has_priors and is_everyday(token) else opinion
             for token, opinion in zip(tokens, opinions, strict=True)
         ]
 

@@ -58,7 +58,7 @@ def test_offsets_point_into_the_text_as_sent(before):
         ("読売新聞の記者が来た。", ["記者", "来る"]),
         ("中華人民共和国の地図", ["地図"]),
         ("雨について、町において話している", ["雨", "町", "において", "話す"]),
-        ("雨に際して帰らざるを得ないかもしれない", ["雨", "に際して", "ざるを得ない"]),
+        ("出発に際して帰らざるを得ないかもしれない", ["出発", "に際して", "ざるを得ない"]),
         ("雨にもかかわらず行かなければならない", ["雨", "にもかかわらず", "行く"]),
     ],
 )
@@ -136,12 +136,12 @@ def test_a_topic_with_no_pages_gets_the_global_counts(lawyers):
 def test_the_papers_methods_decide_by_the_streams_counts_alone(method):
     labels = _labels.default_labels().held.values()
     chooser = LexicalChooser(method=method)
-    everyday = "、".join(label.word for label in labels if label.appropriate) + "、骨子"
+    everyday = "、".join(label.word for label in labels if label.appropriate) + "、腫瘤"
     stiff = "、".join(label.word for label in labels if not label.appropriate) + "、友達"
     for _ in range(5):
         chooser.learn_one(f"{everyday}だよね")
         chooser.learn_one(f"{everyday}、{stiff}")
-    assert flagged("骨子と友達", chooser=chooser) == ["友達"]
+    assert flagged("腫瘤と友達", chooser=chooser) == ["友達"]
 
 
 def test_the_papers_methods_name_the_extra_that_they_need(monkeypatch):

@@ -12,7 +12,6 @@ from wordtide.japanese._paraphrase.matching import Fit, Fitted, Match
 from wordtide.japanese._paraphrase.sentences import Sentence
 from wordtide.japanese._prior import everyday_words
 from wordtide.japanese._results import Comparison, Reason
-from wordtide.japanese._tokens import Token
 from wordtide.japanese._votes import PROMOTED, forms_of
 from wordtide.japanese._words import names_of
 
@@ -50,8 +49,6 @@ class Judge(NamedTuple):
     """Whether a label calls the word with these names appropriate, or inappropriate."""
     lead: Callable[[str, Sequence[str]], int]
     """How far editors' acceptances of a wording for a word, in any form, outnumber refusals."""
-    flags: Callable[[list[Token]], bool] | None
-    """The paper's rule, where that is to decide in place of the dictionary's comparison."""
 
     def wordings(self, entry: Entry) -> list[Wording]:
         """Return an entry's wordings, with those that editors have promoted made sure.
@@ -77,7 +74,8 @@ class Judge(NamedTuple):
         if found and not (wordings := [w for w in wordings if w.base != entry.expression]):
             return Proposal(match, first, end, [], "unlisted", None, stiff=True)
 
-        leads = {each.base: self._lead(entry, each) for each in wordings}
+        listed = {each.base: _as_listed(entry, each.base) for each in wordings}
+        leads = {base: self.lead(entry.expression, forms_of(each)) for base, each in listed.items()}
         usual = self._ranked(entry, wordings)
         promoted = [each for each in usual if each.sure and leads[each.base] >= PROMOTED]
         best = max(promoted, key=lambda each: leads[each.base], default=usual[0])
@@ -86,7 +84,7 @@ class Judge(NamedTuple):
         reason: Reason
         if leads[best.base] < 0:
             reason = "refused"
-        elif promoted and (found or not stiff or best != usual[0]):
+        elif promoted and not (stiff and listed[best.base].sure and best == usual[0]):
             reason, stiff = "accepted", True
         elif found or match.is_own:
             reason = cast(Reason, entry.source if found or best.sure else "unsure")
@@ -96,10 +94,6 @@ class Judge(NamedTuple):
             evidence = None
         padded = [_padded(sentence, w, first, end) for w in dict.fromkeys([best, *usual])]
         return Proposal(match, first, end, padded, reason, evidence, stiff)
-
-    def _lead(self, entry: Entry, fitted: Fitted) -> int:
-        forms = (forms for forms in map(forms_of, entry.wordings) if fitted.base in forms)
-        return self.lead(entry.expression, next(forms, [fitted.base]))
 
     def _ranked(self, entry: Entry, wordings: list[Fitted]) -> list[Fitted]:
         """Put the sure wordings first, and the best for the topic's speech first among those."""
@@ -113,7 +107,8 @@ class Judge(NamedTuple):
         if (category := match.entry.category) in _UNCOUNTED:
             return None
         term = category not in ("conjunction", "adnominal")
-        return compare(_tokens(match), wording.base, self.usages, term=term)
+        tokens = match.sentence.tokens[match.first : match.end]
+        return compare(tokens, wording.base, self.usages, term=term)
 
     def _is_stiff(self, match: Match, evidence: Comparison | None) -> bool:
         """A label decides, or else the counts. Where they say nothing, being listed does."""
@@ -122,16 +117,14 @@ class Judge(NamedTuple):
             return not appropriate
         if "spoken" in entry.conditions:
             return False
-        if self.flags:
-            return self.flags(_tokens(match))
         doubted = not any(wording.sure for wording in entry.wordings)
         return not evidence or (
             evidence.preferred and not (doubted and evidence.word in everyday_words())
         )
 
 
-def _tokens(match: Match) -> list[Token]:
-    return match.sentence.tokens[match.first : match.end]
+def _as_listed(entry: Entry, base: str) -> Wording:
+    return next((each for each in entry.wordings if base in forms_of(each)), Wording(base))
 
 
 @cache
