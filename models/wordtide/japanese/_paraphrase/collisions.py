@@ -16,24 +16,24 @@ _LIGHT = ("為る", "有る", "居る", "成る", "事", "物", "出来る", "�
 _KANJI = re.compile("[一-鿿]")
 
 
-class Candidate(NamedTuple):
+class Rewording(NamedTuple):
     """A match, and those of its entry's wordings that fit the place."""
 
     match: Match
     wordings: list[Fitted]
 
 
-def without_collisions(candidates: Sequence[Candidate]) -> Iterator[Candidate]:
+def without_collisions(candidates: Sequence[Rewording]) -> Iterator[Rewording]:
     """Where two candidates collide, as in 名称又は氏名, both lose the wording."""
     for at, (match, wordings) in enumerate(candidates):
         if not match.is_own and match.entry.category not in ("functional", "ending"):
             rivals = candidates[max(at - _RIVALS, 0) : at + _RIVALS + 1]
             wordings = [each for each in wordings if not _collides(match, each.base, rivals)]
         if wordings:
-            yield Candidate(match, wordings)
+            yield Rewording(match, wordings)
 
 
-def _collides(match: Match, base: str, rivals: Sequence[Candidate]) -> bool:
+def _collides(match: Match, base: str, rivals: Sequence[Rewording]) -> bool:
     tokens, first, end = match.sentence.tokens, match.first, match.end
     alone = match.entry.category in ("noun", "conjunction") and len(_words(base)) < 2
     reach = _SAME_NOUN if alone else _SAME_WORD

@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from wordtide.japanese._paraphrase import grammar
-from wordtide.japanese._paraphrase.collisions import Candidate, without_collisions
+from wordtide.japanese._paraphrase.collisions import Rewording, without_collisions
 from wordtide.japanese._paraphrase.dictionary import VERBS, Dictionary, shipped
 from wordtide.japanese._paraphrase.inflection import predicate
 from wordtide.japanese._paraphrase.matching import Fit, Match
@@ -34,7 +34,7 @@ class Proposer(NamedTuple):
                 proposals[-1] = _with_its_ending(proposals[-1], proposal)
         return proposals
 
-    def _candidates(self, sentence: Sentence) -> Iterator[Candidate]:
+    def _candidates(self, sentence: Sentence) -> Iterator[Rewording]:
         starts = [each.starts(sentence.tokens) for each in self.dictionaries]
         barred: list[set[int]] = []  # for each dictionary, what the earlier ones protect
         for dictionary, places in zip(self._own(), starts, strict=False):
@@ -55,7 +55,7 @@ class Proposer(NamedTuple):
             else:
                 sentence.protected.update(range(at, done))
 
-    def _best(self, sentence: Sentence, at: int, barred: list[set[int]]) -> Candidate | None:
+    def _best(self, sentence: Sentence, at: int, barred: list[set[int]]) -> Rewording | None:
         """Return the longest entry that surely fits, or else the longest that may."""
         doubtful = None
         for dictionary, closed in zip(self.dictionaries, barred, strict=True):
@@ -65,7 +65,7 @@ class Proposer(NamedTuple):
                         continue
                     if not match.entry.wordings:
                         longer = doubtful and doubtful.match.end > end
-                        return doubtful if longer else Candidate(match, [])
+                        return doubtful if longer else Rewording(match, [])
                     wordings = [
                         fitted if fit is Fit.SURE else fitted._replace(sure=False)
                         for wording in self.judge.wordings(match.entry)
@@ -73,8 +73,8 @@ class Proposer(NamedTuple):
                         and closed.isdisjoint(range(fitted.first, max(fitted.end, end)))
                     ]
                     if any(wording.sure for wording in wordings):
-                        return Candidate(match, wordings)
-                    doubtful = doubtful or (Candidate(match, wordings) if wordings else None)
+                        return Rewording(match, wordings)
+                    doubtful = doubtful or (Rewording(match, wordings) if wordings else None)
             if doubtful:
                 break
         return doubtful
