@@ -56,12 +56,14 @@ class Rewriter:
         inner = _marks(text, (edit for edit in edits if edit.reason == "sentence"))
         sentences = split_sentences(text, spans)
         asked = [each for each in sentences if 1 in inner[each.spans[0].start : each.spans[-1].end]]
-        topic, _ = self.chooser._propose(spans, asked, topic, self.synonyms)
+        found, _ = self.chooser._propose(spans, asked, topic, self.synonyms)
         kept = _marks(text, (s.spans[at] for s in asked for at in s.kept | titles_and_terms(s)))
         edits = [e for e in edits if e.reason == "polite" or 1 not in kept[e.start : e.end]]
-        edits = without_overlap((self.chooser._settle(e, topic) for e in edits), quoted(text))
+        settle = partial(self.chooser._settle, topic=found)
+        edits = without_overlap(map(settle, edits), quoted(text))
         topic, reworded = self._word_edits(draft := apply(text, edits), topic)
-        return topic, compose(text, edits, draft, reworded)
+        edits = compose(text, edits, draft, reworded)  # which may rename an edit after its word
+        return topic, [settle(e) if e.reason in ("polite", "sentence") else e for e in edits]
 
     def _word_edits(self, text: str, topic: str | None) -> tuple[str | None, list[Edit]]:
         spans = locate(text)

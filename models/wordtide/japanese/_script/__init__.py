@@ -28,7 +28,7 @@ def script_edits(text: str, spans: Sequence[Span]) -> Iterator[Edit]:
 
 def _unpacked(sentence: Outline) -> Iterator[Edit]:
     """Only names of work are unpacked. A plan's may be a title, and most others are terms."""
-    for first, end in (run.span() for run in re.finditer("n{3,}", sentence.roles)):
+    for first, end in (run.span() for run in re.finditer("n{3,}(?=[TSOp])", sentence.roles)):
         *_, noun, verb, work = tokens = sentence.tokens[first:end]
         if work.surface not in words("work", "plan") or any(t.kind not in _COMMON for t in tokens):
             continue

@@ -9,13 +9,13 @@ from wordtide.japanese._script.polite import polite_ending
 from wordtide.japanese._tokens import Kind
 
 _HEARSAY = ("という", "との事", "とのこと")
-_COMPLETE = re.compile("(?:です|ます|ません|ました|[ねよか]|ものの)[、,]?(?:から)?$")  # ね、大臣。
+_COMPLETE = re.compile("(?:です|ます|ません|ました|ものの)(?:から)?$")
 _WHEN = "(?![^、にで]{0,8}(?:の|から|より|以))"  # 昨年の映画 does not tell the verb's tense
 _YEAR = r"(?:1\d\d\d|20[01]\d|(?:明治|大正|昭和|平成)\w\w?|[昨去同翌])年"
 _PAST = re.compile(f"(?:{_YEAR}|昨[日夜]|先[月週日]|きのう|当時){_WHEN}|たが、")
 _FUTURE = re.compile(f"(?:来[年月週春]|明日|あす|あさって|今後|近日){_WHEN}")
 _PLANNED = re.compile(
-    r"予定|見込|方針|にも|[日月年](?:から|より)|毎[年月週日]|替わり|ごと|20[2-9]\d年"
+    r"予定|見込|方針|にも|[日月年](?:から|より)|毎[年月週日]|替わり|ごと|現在|いまでは|20[2-9]\d年"
 )
 
 
@@ -64,6 +64,8 @@ def _takes_desu(sentence: Outline, at: int) -> bool:
     first = len(roles.rstrip("n"))
     if _COMPLETE.search(sentence.text(first - 4, first)) or last.surface in words("bare"):
         return False
+    if re.search("[Ap],[-n]*$", roles) or (last is QUOTATION and roles.endswith("S,n")):
+        return False  # it may be an aside, the listener's name, or what the subject said
     if last.surface in words("formal") and re.search("[AV].$", roles):
         return True
     if last.surface in ("予定", "見込み") or (last.surface == "中" and re.search("[TS]", roles)):
@@ -83,7 +85,12 @@ def voices(sentence: Outline, at: int) -> list[str]:
     if not (at and sentence[at].pos[2].startswith("サ変")) or word in words("bare", "formal"):
         return []
     joined = roles[-1] == "n" and (before.kind is Kind.NUMBER or not is_adverbial(before))
-    if joined or link.surface in "のなや・" or link.inflection.startswith(("連体形", "終止形")):
+    if (
+        joined
+        or link.surface in "のなや・"
+        or link.pos[0] == "接続詞"
+        or link.inflection.startswith(("連体形", "終止形"))
+    ):
         return []  # 試合終了 and 18試合 are compounds, but 来月発売 is not
     if (
         "O" in clause

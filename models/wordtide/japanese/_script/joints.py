@@ -80,6 +80,7 @@ def _linking_verb(sentence: Outline, at: int) -> Predicate | None:
     token, roles = sentence[at], sentence.roles
     if roles[at] == "n":
         listed = re.match("n+(?:[,V-]|p?$)", roles[at + 2 :]) or roles[at - 1] == ","
+        listed = listed or "等" in sentence.text(at + 2, at + 5)
         listed = listed or (sentence[at + 2].pos[2].startswith("サ変") and roles[at - 1] != "O")
         active = not listed and voices(sentence, at) == ["し"]
         return Predicate(sentence.written(at, at + 1) + "する", "サ行変格") if active else None
@@ -92,7 +93,9 @@ def _linking_verb(sentence: Outline, at: int) -> Predicate | None:
         or not re.search("[TSOp][^,]*$", roles[:at])
     ):
         return None
-    verb = Predicate("いる", "一段") if token.surface == "おり" else predicate_of(token)
+    verb = predicate_of(token)
+    if token.surface == "おり":  # とおり is at times misread as と and おる
+        return Predicate("いる", "一段") if sentence[at - 1].lemma == "て" else None
     return verb if verb and verb.is_verb else None
 
 
@@ -115,8 +118,9 @@ def _split(sentence: Outline, start: int, at: int, ending: str) -> Edit | None:
     if sum(lengths) <= _LONG or min(lengths) < _SHORTEST or sentence.roles[at] not in "VC":
         return None
     # A clause that describes a noun has no topic, and a topic may be waiting for the last verb.
-    bound = not re.match("[^VAC]*T", rest) and (re.search("[AC]", rest) or re.search("T.*S", head))
-    bound = bound or "R" in rest or sentence.has(_SOURCE_OR_CAUSE)
+    open_ended = re.search("[AC]", rest) or re.search("T.*S", head)
+    bound = (open_ended and not re.match("[^VAC]*T", rest)) or "R" in rest
+    bound = bound or sentence.has(_SOURCE_OR_CAUSE)
     if bound and not _SPEAKER.match(sentence.text(at + 2, at + 10)):
         return None
     if not re.fullmatch("[^C]*[TS][^C]*", head) or sentence.has(_HEARSAY):

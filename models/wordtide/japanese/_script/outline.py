@@ -55,7 +55,7 @@ class Outline(Sentence):
         word = token.surface
         if token.pos[0] == "助詞":
             if word == "と" and (
-                before.inflection.startswith(_PLAIN) or before.surface in "かなねも"
+                before.inflection.startswith(_PLAIN) or before.surface in "かなねもを"
             ):
                 return "p" if before.surface == "よる" else "R"
             if self.text(at - 1, at + 2) in ("ものの、", "ものの,") and self[at - 2].inflection:
@@ -70,7 +70,9 @@ class Outline(Sentence):
             return "," if word in "、," else "n" if is_nominal(token) else "-"
         if word in "なに" or (token.kind is Kind.ADJECTIVE and before.surface not in "がのも"):
             return "-"  # 新たな and 大きく end no clause
-        return "A" if token.inflection.startswith(_PLAIN) and is_nominal(self[at + 1]) else "V"
+        after = self[at + 1]
+        ends = after.surface in "と。." or {"助動詞", "接続助詞", "終助詞"} & {*after.pos}
+        return "A" if token.inflection.startswith(_PLAIN) and not ends else "V"
 
 
 def outlines(text: str, spans: Sequence[Span]) -> Iterator[Outline]:
