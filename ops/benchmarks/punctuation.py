@@ -1,14 +1,16 @@
-"""Scores and times punctuation, from the English starters.
+"""Scores and times punctuation, from the English and Japanese starters.
 
     python ops/benchmarks/punctuation.py accuracy CORPORA
     python ops/benchmarks/punctuation.py news CORPORA
     python ops/benchmarks/punctuation.py cost CORPORA
+    python ops/benchmarks/punctuation.py japanese CORPORA
 
-CORPORA holds speech/ and cased/. `cost` needs Linux.
+CORPORA holds speech/, cased/ and ja/. `cost` needs Linux.
 """
 
 import argparse
 import gzip
+import hashlib
 import json
 import lzma
 import re
@@ -30,6 +32,8 @@ _SIGNS = {"O": "", "COMMA": ",", "PERIOD": ".", "QUESTION": "?"}
 _CALLS = 12  # one stretch of the earnings calls in so many is scored
 _DEVELOPMENT_WORDS = 60_000
 _FILE_WORDS, _UPDATES = 30_000, 2_000
+_JAPANESE_SETS = {"kokorochat": 12, "diet_excerpts": 20, "livedoor": 60}  # one page in so many
+_JAPANESE_MARKS = str.maketrans("。！!．？、，", "....?,,")
 
 
 def _documents(path: Path) -> Iterator[dict[str, Any]]:
@@ -51,9 +55,9 @@ def _report(label: str, texts: Sequence[str], restore: Callable[[str], str]) -> 
     print(f"{label:40}{', '.join(figures)}", flush=True)
 
 
-def _word_by_word(restorer: Restorer, text: str) -> str:
+def _word_by_word(restorer: Restorer, text: str, words: str = r"\S+") -> str:
     feed = SpeechFeed(carry=True)
-    results = (restorer.update(feed, word) for word in text.split())
+    results = (restorer.update(feed, word) for word in re.findall(words, text))
     settled = "".join(result.text[: result.stable] for result in results)
     return settled + restorer.update(feed, end=True).text
 
@@ -99,6 +103,39 @@ def news(corpora: Path) -> None:
         _report(f"after{kind}", talks, restorer.predict_one)
 
 
+def _by_letters(text: str) -> str:
+    """Write each letter of a Japanese text as a word, so that `score` can place the marks."""
+    letters = re.sub(r"[^\w。！!．？?、，]", "", text).translate(_JAPANESE_MARKS)
+    return re.sub(r"\w", " 字", letters)
+
+
+def _report_japanese(label: str, texts: Sequence[str], restore: Callable[[str], str]) -> None:
+    restored = (_by_letters(restore(re.sub(r"[。！!．？?、，\n]", "", text))) for text in texts)
+    _report(label, [_by_letters(text) for text in texts], lambda _: next(restored))
+
+
+def _untuned(corpora: Path, name: str) -> list[str]:
+    """Return the punctuated lines of the pages with an odd hash. The others served for tuning."""
+    pages = _documents(corpora / f"ja/{name}.jsonl.gz")
+    texts = [page["text"] for page in pages if hashlib.sha1(page["id"].encode()).digest()[-1] % 2]
+    return ["".join(re.findall("(?m)^.*[。？！]$", text)) for text in texts]
+
+
+def japanese(corpora: Path) -> None:
+    """Score whole and live, and again after learning the web columns that are not scored."""
+    sets = {name: _untuned(corpora, name)[::step] for name, step in _JAPANESE_SETS.items()}
+    sets["bsd"] = [page["text"] for page in _documents(corpora / "ja/bsd.jsonl.gz")]
+    restorer = starter.restorer("ja")
+    for name, texts in sets.items():
+        _report_japanese(name, texts, restorer.predict_one)
+        _report_japanese(f"{name}, live", texts, partial(_word_by_word, restorer, words="..?"))
+    for text in _untuned(corpora, "livedoor"):
+        if text not in sets["livedoor"]:
+            restorer.punctuator.learn_one(text)
+    for name, texts in sets.items():
+        _report_japanese(f"{name}, after news", texts, restorer.predict_one)
+
+
 def _peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
 
@@ -128,7 +165,7 @@ def cost(corpora: Path) -> None:
 
 
 def main() -> None:
-    studies = {study.__name__: study for study in (accuracy, news, cost)}
+    studies = {study.__name__: study for study in (accuracy, news, cost, japanese)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )

@@ -15,12 +15,13 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import house_style
+import japanese_speech
 import name_swaps
 import speech_corpora
 import speech_noise
 import text_corpora
 import word_clusters
-from wordtide import Punctuator, _packing
+from wordtide import Punctuator, _packing, starter
 from wordtide._kernels.maxent import WEIGHTS
 from wordtide._kernels.native import Records
 from wordtide._kernels.table import WAYS, Table
@@ -28,7 +29,7 @@ from wordtide._text.alphabet import encode
 from wordtide.punctuation._words import AHEAD, BEHIND, PERIOD, scan
 from wordtide.state import State, digest
 
-_FEATURES = {"en": 300_000}  # that are kept
+_FEATURES = {"en": 300_000, "ja": 250_000}  # that are kept
 _USUAL_FEATURES = 150_000
 _SENTENCES_A_PASSAGE, _PASSAGES_A_PAGE = 12, 4
 _SHORT_SENTENCE = re.compile(
@@ -134,21 +135,22 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("corpora", type=Path, help="holds cased/, languages/ and speech/")
-    parser.add_argument("languages", nargs="*", default=list(text_corpora.SOURCES))
+    parser.add_argument("corpora", type=Path, help="the folder that holds cased/, ja/ and the rest")
+    parser.add_argument("languages", nargs="*", default=starter.languages("punctuator"))
     parser.add_argument("--out", type=Path, default=_packing.FOLDER, help="where the files go")
     given = parser.parse_args()
-    if unknown := set(given.languages) - text_corpora.SOURCES.keys():
+    if unknown := set(given.languages) - set(starter.languages("punctuator")):
         parser.error(f"there are no corpora for {min(unknown)!r}")
     for lang in given.languages:
         with TemporaryDirectory() as cache:
-            texts = (
-                english(given.corpora, Path(cache))
-                if lang == "en"
-                else written(given.corpora, lang)
-            )
+            if lang == "en":
+                texts = english(given.corpora, Path(cache))
+            elif lang == "ja":
+                texts = japanese_speech.passages(given.corpora)
+            else:
+                texts = written(given.corpora, lang)
             passages = text_corpora.shuffled(texts)
-        state = train(passages, _FEATURES.get(lang, _USUAL_FEATURES))
+        state = train(passages, _FEATURES.get(lang, _USUAL_FEATURES), lang)
         _packing.write(path := given.out / f"{lang}.punctuator.zip", state)
         print(
             f"{path}: {path.stat().st_size / 1e6:.1f} MB, digest {digest(state)[:16]}", flush=True

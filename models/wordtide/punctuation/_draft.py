@@ -21,13 +21,14 @@ from wordtide.punctuation._evidence import (
     timing_logits,
 )
 from wordtide.punctuation._japanese import JapaneseScript
-from wordtide.punctuation._mix import JAPANESE, ONLINE_ALONE, OTHER_LANGUAGES, WITH_ENCODER
+from wordtide.punctuation._mix import FOR_JAPANESE, ONLINE_ALONE, OTHER_LANGUAGES, WITH_ENCODER
 from wordtide.punctuation._punctuator import Punctuator
 from wordtide.punctuation._questions import pair_questions
 from wordtide.punctuation._script import Script
 from wordtide.punctuation._speech import Speech
 from wordtide.punctuation._values import Restored, RestoredWord, StableWord
 from wordtide.punctuation._words import BEHIND, LONGEST_RUN, NONE, PERIOD, WORD
+from wordtide.spacing import JAPANESE
 
 Pinned: TypeAlias = Callable[[str, Iterable[tuple[int, int]]], Sequence[StableWord]]
 """Takes a text and the spans of its words. Returns the leading words that are decided already."""
@@ -80,11 +81,11 @@ class Draft:
         final_from: int | None,
     ) -> None:
         self._experts, self._context, self._end = experts, context, end
-        self._has_case = experts.lang != "ja"
+        self._has_case = experts.lang != JAPANESE
         self._script = script = (
             Script(speech.text, experts.lang, context.case.voice)
             if self._has_case
-            else JapaneseScript(speech.text, context.recent, whole_words=bool(speech.said))
+            else JapaneseScript(speech.text, context.recent, spaced=bool(speech.said))
         )
         keep_capitals = keep_capitals and self._has_case
         self._said = said_words(script, speech.said)
@@ -199,7 +200,7 @@ class Draft:
     ) -> list[float]:
         """Decide the marks in the script. Return the encoder's votes on the last words' case."""
         script, (lang, _, punctuator, encoder) = self._script, self._experts
-        alone = {"en": ONLINE_ALONE, "ja": JAPANESE}.get(lang, OTHER_LANGUAGES)
+        alone = {"en": ONLINE_ALONE, JAPANESE: FOR_JAPANESE}.get(lang, OTHER_LANGUAGES)
         mix = WITH_ENCODER[encoder.name] if encoder else alone
         first = sum(word.mark is not None for word in self.pinned)  # the first undecided word
         first = max(min(first, len(script) - self._end), 0)
@@ -208,7 +209,7 @@ class Draft:
             answers = ask_encoder(encoder, script, self._context.heard, first, ends=self._end)
             logits[first:] += mix.encoder * answers[:, :4]
             votes = case_votes(encoder, answers)
-        script.own["prior"] = np.exp((logits - logits.max(1, keepdims=True)).clip(-_STRONGEST))
+        script.own["prior"] *= np.exp((logits - logits.max(1, keepdims=True)).clip(-_STRONGEST))
 
         goes_on = bool(len(script)) and not self._end and not script.breaks[-1]
         if goes_on and final_from is not None:  # a recogniser tends to close a final at a pause

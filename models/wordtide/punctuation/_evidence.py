@@ -54,15 +54,19 @@ def case_votes(encoder: Encoder, answers: Records) -> list[float]:
 
 
 def said_words(script: Script, said: Sequence[tuple[int, Word]]) -> list[Word | None]:
-    """Return the given word that each word of the script lies in. `said` has their offsets."""
+    """Return the given word that each word of the script lies in. `said` has their offsets.
+
+    A Japanese word may run over several given words, and then has the end of the last.
+    """
     if not said:
         return [None] * len(script)
     offsets = [offset for offset, _ in said]
-    found = (said[bisect_right(offsets, start) - 1] for start in script.starts)
-    return [
-        word if 0 <= start - offset < len(word.word) else None
-        for start, (offset, word) in zip(script.starts, found, strict=True)
-    ]
+    words: list[Word | None] = []
+    for start, end in zip(script.starts, script.ends, strict=True):
+        (offset, word), (_, last) = (said[bisect_right(offsets, at) - 1] for at in (start, end - 1))
+        whole = word if last is word else word._replace(end=last.end)
+        words.append(whole if 0 <= start - offset < len(word.word) else None)
+    return words
 
 
 def silences(words: Sequence[Word | None]) -> tuple[Records, Records]:
@@ -89,6 +93,7 @@ def timing_logits(
             # Cues tend to break at marks, so the lack of a silence there is no sign against one.
             logits[n] = _pause_logits(np.array([pause.seconds])).clip(min=0)
             turns[n] |= pause.new_speaker
+    script.weigh_pauses(logits)
     logits[turns] = np.maximum(logits[turns], NEW_SPEAKER_LOGITS)
     return logits
 

@@ -10,88 +10,113 @@ import numpy as np
 from wordtide._kernels.native import Records
 from wordtide._text.alphabet import AS_HIDDEN, CODE_MASK, decode, encode
 from wordtide.japanese import Kind, Token, locate
+from wordtide.punctuation._mix import UNFINISHED_ODDS, UNSURE_PAUSE, WEIGHTY_PAUSE
 from wordtide.punctuation._script import Script
-from wordtide.punctuation._words import (
-    AHEAD,
-    BEHIND,
-    COMMA,
-    NONE,
-    PERIOD,
-    QUESTION,
-    WORD,
-    sentences_of,
-)
+from wordtide.punctuation._words import AHEAD, BEHIND, COMMA, NONE, PERIOD, QUESTION, WORD
+from wordtide.spacing import JAPANESE, is_japanese
 
 _SPOKEN = re.compile(r"[^\W_]|[%％\u3099\u309a]")
 _MARKS = {QUESTION: "?？", PERIOD: "。｡.．!！", COMMA: "、､,，"}
 # Speech has no asides in brackets, and a sentence goes on after 「はい。」と.
 _UNSAID = re.compile(r"[(（][^()（）\n]*[)）]|[。．？！?!](?=[」』][ぁ-ん])")
 _OPENING, _CLOSING = "「『（(【〈《〔［｢“‘", "」』）)】〉》〕］｣”’"
-_KEPT = 24  # characters of earlier speech with which the next is analysed
+_NEVER_FIRST = "ーぁぃぅぇぉっゃゅょ々"
+_FINAL_FORMS = ("終止形", "連体形", "命令形", "意志推量形")  # the analyser mixes up the first two
+_RECENT = 100  # characters for which です or ます shows that the speaker is polite
 
 
 class JapaneseScript(Script):
-    """The words of a Japanese text, however it is spaced. `before` is the speech that led to it."""
+    """The words of a Japanese text, however it is spaced.
+
+    `before` is the `recent` speech that led up to it. With `spaced`, marks go only before spaces.
+    """
 
     _tail = re.compile(rf"(?:[^\s\w<>{{\[\\♪♫♬{_OPENING}]|[^\S\n]*[{_CLOSING}])*")
-    _closed = re.compile(r"[;:；：…‥—―–]")
-    _joined = re.compile(r"[&+=/×(（＆＋＝／・]")
+    _closed = re.compile(r"[.,!?;:．，；：…‥—―–]")
+    _joined = re.compile(r'[&+=/×("＆＋＝／（・]')
+    _telling_mark = COMMA  # a sentence may have far more than LONGEST_RUN short units
 
-    def __init__(self, text: str, before: str = "", *, whole_words: bool = False) -> None:
+    def __init__(self, text: str, before: str = "", *, spaced: bool = False) -> None:
         self._before = before
-        super().__init__(text, "ja")
-        foreign = [t.surface.isascii() or t.kind is Kind.NUMBER for t in self._tokens]
-        for n, pair in enumerate(pairwise(foreign)):
-            self.joined[n] |= all(pair)
-        if whole_words:
-            for n, spot in enumerate(self.spots):
-                self.closed[n] |= bool(text[spot : spot + 1].strip())
+        super().__init__(text, JAPANESE)
+        for n, (token, following) in enumerate(pairwise(self._tokens)):
+            self.joined[n] |= following.surface[0] in _NEVER_FIRST
+            self.joined[n] |= _is_foreign(token) and _is_foreign(following)
+        for n, spot in enumerate(self.spots if spaced else ()):
+            self.closed[n] |= bool(text[spot : spot + 1].strip())
+        self._final = np.array([_is_final(token) for token in self._tokens], bool)
+        self.own["prior"][~self._final, PERIOD:] = UNFINISHED_ODDS
 
     def _scan(self, codes: Records) -> Records:
-        words, self._tokens = _words(codes, self._before)
+        self._shown = _shown(codes)
+        words, self._tokens = _analyse(self._shown, self._before)
         return words
 
     def recent(self, cut: int) -> str:
-        return "".join(_SPOKEN.findall(self._before + self.text[:cut]))[-_KEPT:]
+        return (self._before + "".join(_SPOKEN.findall(self._shown, 0, cut)))[-_RECENT:]
+
+    def weigh_pauses(self, logits: Records) -> None:
+        ends = logits[:, PERIOD:]
+        ends *= np.where(self._final[:, None] & (ends > 0), WEIGHTY_PAUSE, UNSURE_PAUSE)
 
 
-def lesson(text: str) -> Records:
-    """Return the words of a page's punctuated sentences, as `scan` does when it is teaching."""
-    words, _ = _words(encode(_UNSAID.sub("", text)), "")
-    return sentences_of(words)
+def scan_page(text: str) -> Records:
+    """Return the padded words of a written page, less what nobody would say."""
+    return _analyse(_shown(encode(_UNSAID.sub("", text))), "")[0]
 
 
-def _words(codes: Records, before: str) -> tuple[Records, list[Token]]:
-    """Analyse a text without its marks and spaces, so that a page looks just as speech does."""
-    text = decode(np.where(codes & ~CODE_MASK == AS_HIDDEN, ord(" "), codes).astype(np.int32))
+def _shown(codes: Records) -> str:
+    return decode(np.where(codes & ~CODE_MASK == AS_HIDDEN, np.int32(ord(" ")), codes))
+
+
+def _analyse(text: str, before: str) -> tuple[Records, list[Token]]:
+    """Find the words with all marks and spaces left out, so that a page looks as speech does."""
     places = [found.start() for found in _SPOKEN.finditer(text)]
-    spans = locate(before + "".join([text[at] for at in places]))
-    spans = [span for span in spans if span.end > len(before)]
-    starts = [places[max(span.start - len(before), 0)] for span in spans]
-    ends = [places[span.end - len(before) - 1] + 1 for span in spans]
-    gaps = [text[a:b] for a, b in zip(ends, [*starts[1:], len(text)], strict=False)]
+    tokens, rows, polite_until = [], [], _RECENT
+    for token, start, end in locate(before + "".join([text[at] for at in places])):
+        if token.lemma in ("です", "ます"):
+            polite_until = end + _RECENT
+        if end > len(before):
+            span = places[max(start - len(before), 0)], places[end - len(before) - 1] + 1
+            tokens.append(token)
+            rows.append((*span, *_classes(token, end < polite_until)))
 
-    words = np.zeros(BEHIND + len(spans) + AHEAD, WORD)
+    words = np.zeros(BEHIND + len(rows) + AHEAD, WORD)
     own = words[BEHIND:-AHEAD]
-    own["start"], own["end"] = starts, ends
-    own[["hash", "narrow", "broad", "suffix"]] = [_classes(span.token) for span in spans]
-    own["written"] = [_mark(gap) if gap else NONE for gap in gaps]
-    own["dangling"] = np.array(["\n" in gap for gap in gaps], bool) & (own["written"] == NONE)
-    return words, [span.token for span in spans]
-
-
-def _mark(gap: str) -> int:
-    line = set(gap.partition("\n")[0])
-    return next((mark for mark, signs in _MARKS.items() if line.intersection(signs)), NONE)
+    own[["start", "end", "hash", "suffix", "narrow", "broad"]] = rows
+    stops = np.append(own["start"], len(text))[1:]
+    for n in np.flatnonzero(own["end"] < stops).tolist():
+        gap, line_end, _ = text[own["end"][n] : stops[n]].partition("\n")
+        signs = set(gap.lstrip(".,!?．，") if _is_foreign(tokens[n]) else gap)  # No.1, Yahoo!
+        mark = next((mark for mark in _MARKS if signs.intersection(_MARKS[mark])), NONE)
+        own["written"][n], own["dangling"][n] = mark, bool(line_end) and not mark
+    return words, tokens
 
 
 @lru_cache(maxsize=1 << 16)
-def _classes(token: Token) -> tuple[int, int, int, int]:
+def _classes(token: Token, polite: bool) -> tuple[int, int, int, int]:
+    """Return a word's hash, suffix, narrow and broad class. Stored weights depend on all four.
+
+    The suffix tells if the speaker has been polite, since a plain form then seldom ends a sentence.
+    """
+    narrow = "".join(token.pos) + token.inflection
+    suffix = f"{narrow}{token.lemma if token.kind is Kind.GRAMMAR else ''}{polite}"
+    broad = token.pos[0] + (token.inflection[:2] or token.pos[1])
     word = "0" if token.kind is Kind.NUMBER else token.surface
-    narrow = "".join(token.pos) + token.inflection + token.lemma * (token.kind is Kind.GRAMMAR)
-    broad = "".join(token.pos[:2]) + token.inflection[:2]
-    return _hash(word), _hash(narrow), _hash(broad) % 255 + 1, _hash(token.lemma)
+    return _hash(word), _hash(suffix), _hash(narrow), _hash(broad) % 255 + 1
 
 
 def _hash(text: str) -> int:
     return crc32(text.encode()) >> 1 | 1
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_foreign(token: Token) -> bool:
+    """Tell whether a word is in another script, or may be part of a number such as 三点五."""
+    return token.kind is Kind.NUMBER or token.surface == "点" or not is_japanese(token.surface)
+
+
+def _is_final(token: Token) -> bool:
+    """Tell whether a word has a form in which a sentence can end."""
+    closing = token.pos[1] == "終助詞" or token.pos[:2] == ("感動詞", "一般")
+    return closing or token.inflection.startswith(_FINAL_FORMS)

@@ -17,7 +17,9 @@ class Mix(NamedTuple):
 ONLINE_ALONE = Mix(1.0, 0.0, (0.0, 0.0, 0.0, 0.0), 0.26)
 # Other starters have read little but parliaments, and would put commas into short sentences.
 OTHER_LANGUAGES = ONLINE_ALONE._replace(threshold=0.33)
-JAPANESE = Mix(1.0, 0.0, (0.0, 0.0, 0.0, 0.0), 0.36)
+# Japanese was tuned on chat, speeches and columns, and `fit_mix.py` does not print its numbers.
+FOR_JAPANESE = Mix(1.0, 0.0, (0.0, 0.0, -0.4, -0.4), 0.34)
+UNFINISHED_ODDS = 0.5  # of an end after a particle or a noun, with which chat often trails off
 WITH_ENCODER = {
     "en": Mix(0.13, 0.85, (0.0, 2.46, 2.78, 5.03), 0.36),
     "multilingual": Mix(0.27, 0.75, (0.0, 1.61, 2.46, 3.99), 0.32),
@@ -47,6 +49,8 @@ PAUSE_LOGITS = np.array(
         [0.0, -1.23, 2.1, 2.1],
     ]
 )
+# In Japanese these multiply a pause's logits for an end: after a final form, and in other cases.
+WEIGHTY_PAUSE, UNSURE_PAUSE = 2.0, 0.5
 NEW_SPEAKER_LOGITS = np.array([0.0, -0.98, 6.21, 6.21])
 
 # The weight and the bias of each encoder's log odds of a capital.

@@ -14,12 +14,13 @@ from wordtide._kernels.table import DROPPED, HELD, Table, checked_capacity
 from wordtide._kernels.turns import Turns
 from wordtide._text.alphabet import encode
 from wordtide._trust.marks import CLAIMS, vet
-from wordtide.punctuation import _japanese
-from wordtide.punctuation._mix import JAPANESE, NEAR_END_LOGITS, ONLINE_ALONE, Mix
+from wordtide.punctuation._japanese import JapaneseScript, scan_page
+from wordtide.punctuation._mix import FOR_JAPANESE, NEAR_END_LOGITS, ONLINE_ALONE, Mix
 from wordtide.punctuation._script import Script
 from wordtide.punctuation._tagger import ANCHORED, CLUSTER, STEP, learn, measure, tag
 from wordtide.punctuation._values import MarkScore
-from wordtide.punctuation._words import AHEAD, BEHIND, scan
+from wordtide.punctuation._words import AHEAD, BEHIND, scan, sentences_of
+from wordtide.spacing import JAPANESE
 from wordtide.state import State, Stateful
 
 _WINDOW = 1024  # words worked on in one turn
@@ -58,7 +59,7 @@ class Punctuator(Stateful):
     ) -> None:
         if not sample >= 1 or sample % 1:
             raise ValueError(f"sample must be a whole number from 1 up, not {sample}")
-        self.is_japanese = lang == "ja"
+        self.is_japanese = lang == JAPANESE
         self._turns = Turns()
         self._fader = Fader(half_life_days, self._turns)
         self._capacity, self._sample = checked_capacity(capacity), int(sample)
@@ -112,9 +113,9 @@ class Punctuator(Stateful):
 
     def predict_one(self, text: str) -> str:
         """Return the text with marks added, and its case as it was. See `Restorer` for more."""
-        script = _japanese.JapaneseScript(text) if self.is_japanese else Script(text)
+        script = JapaneseScript(text) if self.is_japanese else Script(text)
         script.restrict(ends=True)
-        self._decide(script, JAPANESE if self.is_japanese else ONLINE_ALONE)
+        self._decide(script, FOR_JAPANESE if self.is_japanese else ONLINE_ALONE)
         return script.write(text, script.added_marks())[0]
 
     def resize(self, capacity: int) -> None:
@@ -152,11 +153,14 @@ class Punctuator(Stateful):
             "half_life_days": half_life_days,
             "capacity": self._capacity,
             "sample": self._sample,
-            **({"lang": "ja"} if self.is_japanese else {}),
+            **({"lang": JAPANESE} if self.is_japanese else {}),
         }
 
     def _lesson(self, text: str) -> tuple[Records, Records]:
-        words = _japanese.lesson(text) if self.is_japanese else scan(encode(text), teaching=True)
+        if self.is_japanese:
+            words = sentences_of(scan_page(text))
+        else:
+            words = scan(encode(text), teaching=True)
         words["prior"] = 1
         return words, np.empty(min(len(words), _WINDOW), STEP)
 

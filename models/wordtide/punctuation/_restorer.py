@@ -12,6 +12,7 @@ from wordtide.punctuation._punctuator import Punctuator
 from wordtide.punctuation._script import Script
 from wordtide.punctuation._speech import Speech
 from wordtide.punctuation._values import Pause, Restored, RestoredWord, Word
+from wordtide.spacing import JAPANESE
 
 if TYPE_CHECKING:
     from wordtide.live import Session
@@ -38,7 +39,7 @@ class Restorer:
     ) -> None:
         if encoder and not _encoder.has_encoder(lang):
             raise ValueError(f"there is no encoder for {lang!r}")
-        if punctuator.is_japanese != (lang == "ja"):
+        if punctuator.is_japanese != (lang == JAPANESE):
             raise ValueError(f"a restorer for {lang!r} needs a Punctuator(lang={lang!r})")
         frozen = _encoder.load(lang) if encoder else None
         self.lang, self.capitalizer, self.punctuator = lang, capitalizer, punctuator

@@ -39,6 +39,7 @@ class Script:
     """
 
     _tail, _closed, _joined = _TAIL, _CLOSED, _JOINED
+    _telling_mark = PERIOD  # the least written mark that shows a live recogniser to punctuate
 
     def __init__(self, text: str, lang: str = "", voice: str = "") -> None:
         self.text, self._lang = text, lang
@@ -84,6 +85,9 @@ class Script:
         """Return what is needed of the speech up to an offset to find the words after it."""
         return ""
 
+    def weigh_pauses(self, logits: Records) -> None:
+        """Alter what the pause after each word adds to its logits, if the grammar has a say."""
+
     def _read_gap(self, n: int, gap: str, shown: str, turn: bool) -> None:
         # The next word's first character shows that the "$" of "300 $325" is not the tail of "300".
         tail = self._tail.match(self.text, self.ends[n], self.ends[n] + len(gap) + 1)
@@ -115,7 +119,7 @@ class Script:
                 self._bare.append(n)
             if since_end is not None:
                 fixed[n] |= since_end < LONGEST_RUN
-                since_end = 0 if mark >= PERIOD else since_end + 1
+                since_end = 0 if mark >= self._telling_mark else since_end + 1
             run = 0 if mark else run + 1
             longest = max(longest, run)
             if mark >= PERIOD or breaks[n]:
@@ -127,7 +131,7 @@ class Script:
 
     def since_written_end(self, count: int, otherwise: int) -> int:
         """Return the `since_end` of the text that follows so many words."""
-        ends = np.flatnonzero(self.own["written"][:count] >= PERIOD).tolist()
+        ends = np.flatnonzero(self.own["written"][:count] >= self._telling_mark).tolist()
         if any(max(ends, default=-1) < n < count for n in self._bare):
             return _BARE
         return int(count - 1 - ends[-1]) if ends else otherwise

@@ -111,8 +111,8 @@ def test_a_starter_takes_settings_and_has_counted_nothing():
 
 
 def test_a_language_without_a_starter_is_named():
-    with pytest.raises(ValueError, match="no starter punctuator for 'ja', only for: de, en"):
-        starter.punctuator("ja")
+    with pytest.raises(ValueError, match="no starter punctuator for 'ko', only for: de, en"):
+        starter.punctuator("ko")
 
 
 def test_a_mark_adds_up_only_over_sources_even_after_saving(tmp_path):
