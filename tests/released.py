@@ -64,6 +64,12 @@ def differences(expected, found, where=""):
         case {"lemma": "提出する", "labelled": True}, {"labelled": False}:
             # A shipped label, for a topic that was only guessed, now yields to that dictionary.
             yield from differences(expected["evidence"], found["evidence"], f"{where}.evidence")
+        case "その会社は書類を出す。", "その会社は書類を提出する。":
+            pass  # where the topic is given, that label now keeps the word in a rewrite too
+        case {"p_inappropriate": _}, {"comparison": dict()}:
+            # The score of a word in the dictionary now follows the comparison with its wording.
+            rest = {key: value for key, value in expected.items() if key != "p_inappropriate"}
+            yield from differences(rest, found, where)
         case dict(), dict():
             for key, value in expected.items():
                 yield from differences(value, found.get(key, "missing"), f"{where}.{key}")

@@ -17,7 +17,7 @@ _LATIN_END = re.compile(rf"[^\W{_WIDE}][!-/:-@\]]*$")
 _LATIN_START = re.compile(rf"[(\[$#&]?[^\W{_WIDE}]|&")
 _HALF_WIDTH = re.compile("[\x20-\xa0\xc0-\u024f\uff61-\uff9f]")
 _NO_WIDTH = re.compile("[\u0300-\u036f\u3099\u309a\ufe00-\ufe0f\U000e0100-\U000e01ef]")
-_LETTERS_A_KANA = 2  # Latin letters that say about as much as one kana or kanji
+_LETTERS_A_KANA = 4  # Latin letters that one kana or kanji outweighs, as Japanese quotes many
 
 
 def is_japanese(text: str) -> bool:

@@ -86,7 +86,7 @@ class Captioner:
             if backlog.is_repeat(result, now):
                 continue
             if result.words or result.final or not result.end:
-                backlog.hear(result, now)
+                backlog.hear(result, now, _japanese.sounds if self._is_japanese else None)
             words = [word.word for word in result.words[-_STEP:]]
             shouted = len(words) > 1 and "".join(words).isupper()
             session.has_capitals = not shouted and (

@@ -80,7 +80,7 @@ class Composer:
         holds = [self._restorer.capitalizer.unfinished(raw[-MOST_HELD:])]
         if self._is_japanese:
             holds.append(_UNSURE)
-        elif self._settings.numbers:
+        if self._settings.numbers:
             holds.append(_figures.unfinished(raw[-MOST_HELD:], self._restorer.lang))
         return max(holds)
 
@@ -143,11 +143,15 @@ def _unnamed(pieces: list[Replacement]) -> list[str]:
 
 
 def belong_together(first: Replacement, second: Replacement) -> bool:
-    """Tell whether two pieces are in a taught phrase, or are initials, as in "n. h. s."."""
-    return (first.taught and second.taught) or all(
+    """Tell whether two pieces are in a taught phrase, or are initials, as in "n. h. s.".
+
+    So do a number and パーセント, which a final may spell as one word: 35%.
+    """
+    initials = all(
         len(piece.text) == 2 and piece.text[0].isalpha() and piece.text[1] == "."
         for piece in (first, second)
     )
+    return initials or (first.taught and second.taught) or second.text.startswith("パーセント")
 
 
 def is_mixed(word: str) -> bool:

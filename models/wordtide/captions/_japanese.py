@@ -5,10 +5,12 @@ a feed's backlog holds characters, and the words are found afresh whenever some 
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, pairwise
+import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, groupby, pairwise
 
 from wordtide import spacing
+from wordtide.captions._figures.kanji import NUMERALS, digits_of
 from wordtide.japanese import Kind, Token, locate
 from wordtide.live import Heard
 from wordtide.punctuation import Word
@@ -31,9 +33,13 @@ _CHARACTER = re.compile(
 )
 # What belongs to the character before it, despite a space: a mark, or the rest of "3 . 5".
 _ATTACHED = re.compile(rf" [{_MARKS}]+$|\d[.:] \d|\d, \d{{3}}(?!\d)")
-_NUMERAL = "[0-9０-９〇一二三四五六七八九十百千万億兆]"
-_GOES_ON = re.compile(f"{_NUMERAL}点?\n{_NUMERAL}|{_NUMERAL}\n点{_NUMERAL}")
+_SPELLED_OUT = re.compile(rf"[^\W{LETTER}],? [^\W{LETTER}]")  # the "N H K" of single characters
+_NUMERAL = f"[0-9０-９{NUMERALS}]"
+# A number or a drawn-out まあ, with a line end where the analyser may cut it.
+_GOES_ON = re.compile(f"{_NUMERAL}点?\n{_NUMERAL}|{_NUMERAL}\n点{_NUMERAL}|[まゃさ]\nあー")
 _HESITATION = re.compile(f"(?:{HESITATION})(?![ーっ])")
+_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
+_SILENT = re.compile(r"[^\w.]|\.$")
 _APART = 0.5  # seconds of silence, which no word runs across
 _LONGEST = 40  # characters of a word that the analyser does not know
 _LEANING = ("助詞", "助動詞", "接尾辞")
@@ -50,9 +56,10 @@ _AFTER_CLAUSE, _AFTER_TOPIC, _AFTER_PHRASE, _BEFORE_HEAD, _IN_COMPOUND = 0.4, 0.
 _IN_PHRASE = 25.0
 
 
-def characters(words: Iterable[Word]) -> list[Word]:
+def characters(words: Sequence[Word]) -> list[Word]:
     """Cut words into characters, which share their time. A mark stays with its neighbour."""
     cut: list[Word] = []
+    singly = all(len(word.word) == 1 for word in words)
     for word in words:
         parts = _CHARACTER.findall(word.word)
         edges = list(accumulate(map(len, parts), initial=0))
@@ -61,11 +68,32 @@ def characters(words: Iterable[Word]) -> list[Word]:
             if word.start is not None and word.end is not None and len(parts) > 1:
                 pace = (word.end - word.start) / edges[-1]
                 own = own._replace(start=word.start + pace * start, end=word.start + pace * stop)
-            if cut and _ATTACHED.search(f"{cut[-1].word[-2:]} {part}"):
+            pair = f"{cut[-1].word[-2:]} {part}" if cut else ""
+            if _ATTACHED.search(pair):
                 cut[-1] = cut[-1]._replace(word=cut[-1].word + part)
+            elif singly and _SPELLED_OUT.search(pair) and cut[-1].speaker == own.speaker:
+                cut[-1] = cut[-1]._replace(word=cut[-1].word + part, end=own.end)
             else:
                 cut.append(own)
     return cut
+
+
+def sounds(cut: Sequence[Word]) -> list[str]:
+    """Return each character's share of its word's reading. A number is read as its digits."""
+    texts = [unicodedata.normalize("NFKC", each.word) for each in cut]
+    text = "".join(texts)
+    shares = [""] * len(text)
+    for is_number, run in groupby(locate(text), lambda span: span.token.kind is Kind.NUMBER):
+        spans = list(run)
+        for group in [spans] if is_number else ([span] for span in spans):
+            start, end = group[0].start, group[-1].end
+            written = text[start:end]
+            sound = (digits_of(written) if is_number else group[0].token.reading) or written
+            edges = (-(-n * len(sound) // len(written)) for n in range(len(written) + 1))
+            shares[start:end] = (sound[left:right] for left, right in pairwise(edges))
+    places = pairwise(accumulate(map(len, texts), initial=0))
+    read = ("".join(shares[start:end]).replace("%", "パーセント") for start, end in places)
+    return [_SILENT.sub("", each).translate(_KATAKANA).casefold() for each in read]
 
 
 def words_of(heard: Sequence[Heard], before: str) -> tuple[list[Heard], list[int]]:
@@ -94,7 +122,7 @@ def break_cost(left: str, right: str) -> float:
     spans = locate(left + spacing.space(left, right, JAPANESE) + right)
     words = [span for span in spans if span.token.kind is not Kind.SYMBOL or span.end > len(left)]
     at = next((n for n, span in enumerate(words) if span.end > len(left)), 0)
-    if not at or words[at].start < len(left):
+    if not at or words[at].start < len(left) or left[-1] == right[0] == "*":  # or both are masked
         return _IN_PHRASE
     last, word = words[at - 1].token, words[at].token
     if left[-1] in CLOSING and not left[-1].isalpha() and word.pos[0] not in _LEANING:
@@ -154,8 +182,8 @@ def _starts(before: str, texts: list[str], gaps: set[int]) -> list[int]:
     for n, own in enumerate(texts):
         at += len(spaces[n])
         free = at in edges and may_break(lefts[n], own)
-        in_number = _GOES_ON.search(f"{text[max(at - 2, 0) : at]}\n{text[at : at + 2]}")
-        if not n or spaces[n] or (free and not in_number) or n - starts[-1] >= _LONGEST:
+        goes_on = _GOES_ON.search(f"{text[max(at - 2, 0) : at]}\n{text[at : at + 2]}")
+        if not n or spaces[n] or (free and not goes_on) or n - starts[-1] >= _LONGEST:
             starts.append(n)
         at += len(own)
     return starts

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from wordtide.live._repeats import LONGEST_RETRY, Repeats
 from wordtide.live._timing import Clock, mended
-from wordtide.live._utterance import Utterance
+from wordtide.live._utterance import Sounds, Utterance
 from wordtide.live._values import Heard, Result
 from wordtide.punctuation import Word
 
@@ -54,8 +54,8 @@ class Backlog:
             return True
         return (result.words[-1].end or 0) + self.clock.offset < current.words[-1].end
 
-    def hear(self, result: Result, now: float) -> None:
-        """Take a result that arrived at `now`."""
+    def hear(self, result: Result, now: float, sounds: Sounds | None = None) -> None:
+        """Take a result that arrived at `now`. With `sounds`, it may respell committed words."""
         given = mended(self._without_late_mark(result))
         words, utterance = self.clock.shifted(given), self._revised_by(result)
         # A chunk on a new clock may well resemble the one before, so only an exact repeat is one.
@@ -71,6 +71,8 @@ class Backlog:
             return
         self.clock.follow(words, result.final, now)
 
+        if utterance and sounds:
+            utterance.respell(words, sounds)
         if utterance and utterance.is_followed_by(words, result.final):
             utterance.final, utterance = True, None
         if not (utterance or words):

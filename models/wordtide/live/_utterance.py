@@ -1,6 +1,6 @@
 """One speaker's stretch of speech, which a recogniser revises until its final comes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from rapidfuzz.distance import Indel, Levenshtein
@@ -13,6 +13,11 @@ _OPENING = 3  # words that tell one utterance from another
 _UNLIKE = 5  # an opening that shares under one word in this many is of another utterance
 _REVISED = 0.55  # the likeness in letters, under which words after a silence are no revision
 _SAME_TIME = 0.2  # seconds
+_REACH = 3 * _TAIL  # characters by which another spelling may move the end of the committed ones
+_RESPELLED = 1 / 3  # the share of their sounds in which two spellings of the same words may differ
+
+Sounds = Callable[[Sequence[Word]], list[str]]
+"""Gives the sound of each word, in a language that has several spellings for one word."""
 
 
 @dataclass
@@ -52,6 +57,27 @@ class Utterance:
             self.committed = _align(tail, words, self.committed)
         self.silenced &= len(words) <= self.committed
         return words[self.committed :]
+
+    def respell(self, words: Sequence[Word], sounds: Sounds) -> None:
+        """Where a revision only spells the committed words in another way, adopt its spelling."""
+        tail = self.tail[-self.committed :] if self.committed else []
+        start = self.committed - len(tail)
+        same = [*map(key, words[start : self.committed])] == [*map(key, tail)]
+        if same or self._starts_after(words, self._committed_until):
+            return
+        first = max(start - _REACH, 0)
+        ours, theirs = "".join(sounds(tail)), sounds(words[first : self.committed + _REACH])
+
+        def misfit(stop: int) -> tuple[int, int]:
+            begins = range(max(stop - _REACH, 0), stop + 1) if start else [0]
+            edits = min(Levenshtein.distance(ours, "".join(theirs[n:stop])) for n in begins)
+            return edits, abs(first + stop - self.committed)
+
+        stop = min(range(len(theirs) + 1), key=misfit)
+        if stop and misfit(stop)[0] <= _RESPELLED * len(ours):
+            done = words[: first + stop]
+            self.committed, self.tail = len(done), list(done[-_TAIL:])
+            self.head = [key(word) for word in done[:_TAIL]]
 
     def commit(self, count: int) -> None:
         """Drop the first waiting words, which have been committed."""

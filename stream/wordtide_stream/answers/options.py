@@ -51,7 +51,7 @@ def applied(options: FeedOptions, settings: Settings) -> Settings:
     if options.names:
         changed["names"] = options.names == "on"
     if options.mask is not None:
-        entries = re.split(r"[,\r\n]", options.mask.removeprefix("\ufeff"))
+        entries = re.split(r"[,、，\r\n]", options.mask.removeprefix("\ufeff"))
         changed["mask"] = tuple(filter(None, map(str.strip, entries)))
     layout = replace(settings.layout, **given("width", "lines", "speakers", "speed", "gap"))
     return replace(settings, layout=layout, **changed)

@@ -13,19 +13,27 @@ _SPELLING = ("displaya", "spelling", "correct", "term", "word", "phrase", "name"
 _HEARD_AS = ("hearda", "heard", "misheard", "mishearda", "soundslike", "alia", "aliase", "variant")
 _LANGUAGE = ("lang", "language")
 _IGNORED = ("note", "comment", "category", "type", "description", "definition", "ipa", "id")
+_IN_ENGLISH = {
+    **dict.fromkeys(("表記", "正", "正表記", "正しい表記"), "spelling"),
+    **dict.fromkeys(("用語", "単語", "名前", "名称"), "term"),
+    **dict.fromkeys(("誤", "誤表記", "誤認識", "誤変換", "読み", "よみ", "ふりがな"), "heard"),
+    **dict.fromkeys(("備考", "メモ", "分類"), "note"),
+}
 _KNOWN = {*_SPELLING, *_HEARD_AS, *_LANGUAGE, *_IGNORED, "glossary"}
 _USES = "uses"  # only so spelled, since a column `use` holds advice
 
 _HEADER_WITHIN = 20  # lines
 _PADDING = ',;| \t\n"'
 _TITLE_LINES = 3
-_COMMENT = re.compile(r'\s*#(?:\s|$)|"?sep=')  # not #MeToo, but also Excel's `sep=;`
-_DELIMITER = re.compile(r"[,;|](?<!\d,(?=\d))")  # the comma of 1,000 is none
+_COMMENT = re.compile(r'\s*[#＃](?:\s|$)|"?sep=')  # not #MeToo, but also Excel's `sep=;`
+_DELIMITER = re.compile(r"[,;|，；](?<!\d[,，](?=\d))")  # the comma of 1,000 is none
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _SEVERAL_CELLS = re.compile(rf"\t|{_DELIMITER.pattern}(?! )")
 _FILLED = re.compile(r'[^,;|\s"=_-]')  # unlike an empty row, or a rule under a title
-_TITLE = re.compile(r":$|\b(?:glossary|vocabulary|spellings|names)\b", re.IGNORECASE)
-_ALTERNATIVES = re.compile(r"[,;|\n]")
+_TITLE = re.compile(
+    r"[:：]$|\b(?:glossary|vocabulary|spellings|names)\b|用語集|一覧$", re.IGNORECASE
+)
+_ALTERNATIVES = re.compile(r"[,;|\n、，；]")
 _COUNT = re.compile(r"(\d{1,9})(?:[.,]00?)?")  # a spreadsheet may add decimals
 _ADVICE = "give it a first line such as `spelling,heard_as`"
 
@@ -109,7 +117,8 @@ def _left_out(headings: list[str], line: int, *, titled: bool) -> str:
 
 
 def _kind(heading: str) -> str:
-    return re.sub(r"[\W\d_]", "", heading).removesuffix("s")
+    kind = re.sub(r"[\W\d_]", "", heading).removesuffix("s")
+    return _IN_ENGLISH.get(kind, kind)
 
 
 def _opens_a_table(headings: list[str]) -> bool:

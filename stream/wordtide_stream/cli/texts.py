@@ -69,7 +69,7 @@ class Text:
             refuse_by_name(self._head)
             raise click.ClickException(
                 f"the input is not {self.encoding} ({error}): name its encoding with --encoding, "
-                "such as cp1252 or utf-16"
+                "such as cp1252, cp932 or utf-16"
             ) from None
 
     def _read_opening(self) -> str:

@@ -73,6 +73,45 @@ def test_a_partial_that_grows_inside_a_committed_word_loses_no_character(restore
     assert bare((first + rest).committed) == "よろしくお願いします次の議題です"
 
 
+@pytest.mark.parametrize(
+    ("partial", "final"),
+    [
+        ("二千二十四年の夏に", "2024年の夏に"),
+        ("2024年の夏に", "二千二十四年の夏に"),
+        ("かんせんしょうのたいさくについてせんもんかに", "感染症の対策について専門家に"),
+        ("りんごを子どもたちに", "リンゴを子供達に"),
+        ("物価が三十五パーセント", "物価が35%"),
+        (
+            "きのうのゆうがたえきのちかくのしょうてんがいであったかじについて",
+            "昨日の夕方駅の近くの商店街であった火事について",
+        ),
+    ],
+)
+@pytest.mark.parametrize("silence", [False, True])
+def test_a_final_in_another_spelling_neither_loses_nor_repeats_a_word(
+    restorer, partial, final, silence
+):
+    rest, captioner = "話を聞きました", Captioner(restorer)
+    update = captioner.hear([Result.of(partial + rest[:4] * (not silence), final=False)])
+    update += captioner.close() if silence else Update()
+    assert update.committed
+    update += captioner.hear([Result.of(final + rest)]) + captioner.close()
+    assert bare(update.committed) in (partial + rest, final + rest)
+
+
+def test_another_sentence_after_a_lost_final_is_no_respelling(restorer):
+    captioner = Captioner(restorer)
+    update = captioner.hear([Result.of("はいそうです", final=False)]) + captioner.close()
+    update += captioner.hear([Result.of("明日の天気は晴れ")]) + captioner.close()
+    assert bare(update.committed) == "はいそうです明日の天気は晴れ"
+
+
+def test_letters_and_digits_are_joined_only_if_all_come_one_by_one(restorer):
+    text = "NHKは2024年に153,922人と伝えました"
+    assert bare(captioned(restorer, " ".join(text)).committed) == text
+    assert "1 2 3" in captioned(restorer, "1 2 3 と 数え ます").committed
+
+
 def test_a_pause_ends_a_sentence_that_the_words_alone_do_not(restorer):
     def said(pause):
         before = [Word("続いて", 0, 0.5), Word("は", 0.65, 0.8), Word("天気", 0.8, 1.3)]
@@ -160,6 +199,9 @@ def test_a_glossary_cases_a_latin_name(restorer):
         ("気温は三十六点五度です", "気温は36.5度です"),
         ("二人が乗り一人がけがをしました", "2人が乗り1人がけがをしました"),
         ("全体の三分の一です", "全体の3分の1です"),
+        ("震度五強で試合は三対二のまま止まりました", "震度5強で試合は3対2のまま止まりました"),
+        ("あと十分で五から十センチ積もります", "あと10分で5から10センチ積もります"),
+        ("金利は零点五パーセントです", "金利は0.5パーセントです"),
         ("十分後に五キロ走ります", "10分後に5キロ走ります"),
     ],
 )
@@ -181,21 +223,33 @@ def test_kanji_numerals_become_digits(restorer, said, shown):
         "一人一人がもう一度一生懸命考えます",
         "万一に備えて世界一の七五三を祝います",
         "二度と三日坊主にはなりません",
+        "一期一会と三度目の正直と五十歩百歩です",
+        "一点二点と返し三点二塁打が出ました",
     ],
 )
 def test_words_names_and_rough_numbers_keep_their_kanji(restorer, said):
+    partials = [Result.of(said[:n], final=False) for n in range(1, len(said))]
     assert bare(captioned(restorer, said, numbers=True).committed) == said
+    assert bare(captioned(restorer, *partials, said, numbers=True).committed) == said
 
 
 def test_hesitations_are_dropped_but_not_the_words_that_sound_like_them(restorer):
     update = captioned(restorer, "えーと、あの店はあのーその角にあります。", fillers="drop")
     assert update.committed == "あの店はその角にあります。"
+    meant = "まあー、すごいですね。じゃあー行きます。"
+    assert captioned(restorer, meant, fillers="drop").committed == meant
 
 
 def test_masks_cover_whole_words_however_they_are_divided(restorer):
     said = "この馬鹿野郎と山田工業に言いバカンスに行った。"
     update = captioned(restorer, said, profanity="mask", mask=("山田工業", "バカ"))
     assert update.committed == "".join(lines_of(update)) == "この****と****に言いバカンスに行った。"
+
+
+def test_a_masked_word_stays_on_one_line(restorer):
+    said = "今日の会議では山田工業の話が出ました。"
+    update = captioned(restorer, said, mask=("山田工業",), layout=Layout(width=10))
+    assert any("****" in line for line in lines_of(update))
 
 
 def test_a_text_takes_the_times_and_speakers_of_its_listed_words():

@@ -6,6 +6,8 @@ import pytest
 
 from harness import Server, eventually, run
 from released import unpack
+from wordtide_stream.cli import glossary_files
+from wordtide_stream.core.rejection import RejectedError
 from wordtide_stream.learning.models import Models
 from wordtide_stream.learning.state import read_models
 from wordtide_stream.log import records
@@ -37,6 +39,30 @@ def test_the_command_tells_japanese_and_applies_a_glossary_file(tmp_path):
     assert run("teach", *state, "--lang", "ja", "--list").stdout == "齋藤\n"
     shown = run("caption", *state, "--numbers", stdin=json.dumps(HEARD)).stdout
     assert shown.replace("、", "") == "台風10号は今夜上陸します。齋藤記者がお伝えします。\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "表記,誤認識\n齋藤,斉藤、斎藤\n",
+        "用語集\n＃ 夕方の番組\n誤\t正\t備考\n斉藤；斎藤\t齋藤\t記者\n",
+    ],
+)
+def test_a_glossary_file_may_have_japanese_headings_and_marks(text):
+    (entry,) = glossary_files.read(text).entries
+    assert (entry.spelling, entry.heard_as) == ("齋藤", ("斉藤", "斎藤"))
+
+
+def test_a_japanese_list_loses_its_title_and_is_refused_if_it_may_be_a_table():
+    assert [each.spelling for each in glossary_files.read("用語集\n齋藤\n").entries] == ["齋藤"]
+    with pytest.raises(RejectedError, match="may be a row"):
+        glossary_files.read("齋藤，斉藤\n")
+
+
+def test_a_japanese_comma_divides_masks(tmp_path):
+    said = json.dumps({"text": "山田と田中と鈴木です。"})
+    shown = run("caption", "--state", tmp_path, "--mask", "山田、鈴木", stdin=said).stdout
+    assert shown == "**と田中と**です。\n"
 
 
 def test_a_feed_has_japanese_tracks_and_refuses_scc(server):

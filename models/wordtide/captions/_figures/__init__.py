@@ -11,6 +11,7 @@ from wordtide.captions._figures.locales import locale_of, word_letters
 from wordtide.captions._figures.said import CONTEXT, PAUSE, Found, Said, divided
 from wordtide.casing import Capitalizer
 from wordtide.names import Replacement
+from wordtide.spacing import JAPANESE
 
 __all__ = [
     "CONTEXT",
@@ -99,6 +100,8 @@ def unfinished(words: Sequence[str], lang: str) -> int:
 
     One other word completes it. After a number it takes two, as a partial's last word may change.
     """
+    if lang == JAPANESE:
+        return kanji.unfinished(words)
     said = Said(locale_of(lang), words)
     held, n = 0, len(said) - 1
     if said.is_number(n - 1) and not said.has(n - 1, "articles"):
