@@ -36,5 +36,6 @@ def _unpacked(sentence: Outline) -> Iterator[Edit]:
         if verb.surface in words("worked on") and noun.pos[2] == "一般":
             said = f"{sentence.text(first, end - 2)}を{verb.surface}する{work.surface}"
         said = re.sub("(?<=.)発生時(?![間刻期点])", "が発生したときの", said)
+        said = re.sub("(災害|緊急|非常|停電|地震|火災)時(?![をの間刻期点代])", r"\1時の", said)
         if said != compound and len(compound) >= _LONG_COMPOUND:
             yield replace(sentence.edit(first, end, said), applied=work.surface in words("work"))

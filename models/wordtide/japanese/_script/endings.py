@@ -12,7 +12,7 @@ _HEARSAY = ("という", "との事", "とのこと")
 _COMPLETE = re.compile("(?:です|ます|ません|ました|ものの)(?:から)?$")
 _WHEN = "(?![^、にで]{0,8}(?:の|から|より|以))"  # 昨年の映画 does not tell the verb's tense
 _YEAR = r"(?:1\d\d\d|20[01]\d|(?:明治|大正|昭和|平成)\w\w?|[昨去同翌])年"
-_PAST = re.compile(f"(?:{_YEAR}|昨[日夜]|先[月週日]|きのう|当時){_WHEN}|たが、")
+_PAST = re.compile(f"(?:{_YEAR}|昨[日夜]|先[月週日]|きのう|当時){_WHEN}|時間半?後に|たが、")
 _FUTURE = re.compile(f"(?:来[年月週春]|明日|あす|あさって|今後|近日){_WHEN}")
 _PLANNED = re.compile(
     r"予定|見込|方針|にも|[日月年](?:から|より)|毎[年月週日]|替わり|ごと|現在|いまでは|20[2-9]\d年"
@@ -49,6 +49,9 @@ def _completion(sentence: Outline) -> Edit | None:
     """Give a verb or です to a sentence that ends in a noun."""
     stop = len(sentence.tokens) - 1
     endings = [voice + tense for voice in voices(sentence, stop - 1) for tense in _tenses(sentence)]
+    head = sentence.roles[:stop].rstrip("n-")
+    if head.endswith("A") and sentence.text(len(head), stop) in words("exists"):
+        endings = ["があります"]
     if not endings and not _takes_desu(sentence, stop - 1):
         return None
     # An ending follows the note or the quotation, if there is one: 山田さん(45)です。

@@ -81,7 +81,9 @@ def _linking_verb(sentence: Outline, at: int) -> Predicate | None:
     if roles[at] == "n":
         listed = re.match("n+(?:[,V-]|p?$)", roles[at + 2 :]) or roles[at - 1] == ","
         listed = listed or "等" in sentence.text(at + 2, at + 5)
-        listed = listed or (sentence[at + 2].pos[2].startswith("サ変") and roles[at - 1] != "O")
+        acts = sentence[at + 2].pos[2].startswith("サ変")
+        person = sentence[at + 3].surface in words("person")  # 衝突、運転手が is no list
+        listed = listed or (acts and not person and roles[at - 1] != "O")
         active = not listed and voices(sentence, at) == ["し"]
         return Predicate(sentence.written(at, at + 1) + "する", "サ行変格") if active else None
     fixed = sentence.text(at - 2, at + 1).endswith(words("set phrase"))
