@@ -205,7 +205,7 @@ def test_the_chooser_flags_no_everyday_word_or_name(rewriter, text):
     assert flagged(rewriter.chooser, text) == {}
 
 
-@pytest.mark.parametrize("text", ["最も高い山だ。", "行かなければならない。"])
+@pytest.mark.parametrize("text", ["おそらく晴れる。", "行かなければならない。"])
 def test_what_people_say_too_is_suggested_but_not_flagged(rewriter, text):
     assert [(e.applied, e.reason) for e in rewriter.rewrite(text).edits] == [(False, "spoken")]
     assert flagged(rewriter.chooser, text) == {}

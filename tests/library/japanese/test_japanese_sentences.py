@@ -30,6 +30,11 @@ def table(rows):
 @table("""
     橋は秋に完成する予定[>です]。
     明日は晴れる見込み[>です]。
+    川はあふれる恐れ[>があります]。
+    店は春に閉まる可能性[>があります]。
+    闇への恐れ。
+    バスは2時間後に運転を再開[>しました]。
+    バスは2時に運転を再開。
     入場料は五百円[>です]。
     予約は簡単[>です]。
     けがをしたのは田中さん(45)[>です]。
@@ -71,6 +76,8 @@ def test_an_unknown_tense_or_voice_is_only_suggested(text, offered):
 
 @table("""
     運転手は重傷[という>だということです]。
+    二人は顔見知り[という>だということです]。
+    こういう仲を顔見知りと[いう>いいます]。
     けが人はいない[という>ということです]。
     被害は三百万円[という>だということです]。
     店は来週開く[とのこと>ということです]。
@@ -105,6 +112,8 @@ def test_one_style_runs_through_a_sentence_but_not_into_what_it_reports(text, sc
     道が凍って[おり>いて]、車は[進めない>進めません]。
     ここは港町[であり>で]、魚が[安い>安いです]。
     物置から[出火>出火し]、母屋も[焼けた>焼けました]。
+    バスが壁に[衝突>衝突し]、運転手が[倒れた>倒れました]。
+    バスが壁に衝突、炎上が[続いた>続きました]。
     会場を[変更>変更して]、式を[開いた>開きました]。
     朝に[起き>起きて]、顔を洗い、服を替え、家を[出た>出ました]。
     朝に起きて、顔を洗い、家を[出た>出ました]。
@@ -147,6 +156,8 @@ def test_a_long_sentence_is_split_only_where_nothing_reaches_across(text, script
 @table("""
     [火災発生時通報機器点検手順>火災が発生したときの通報機器を点検する手順]を学びます。
     [老朽水道管交換工事>老朽水道管を交換する工事]が続きます。
+    [停電時患者救出訓練>停電時の患者を救出する訓練]を行います。
+    停電時間短縮工事を行います。
     撤去作業が続きます。
     多摩川堤防補修工事が続きます。
     土砂災害警戒情報が出ました。
@@ -179,6 +190,12 @@ def test_a_wording_and_its_new_ending_are_one_edit_that_also_offers_the_word():
 """)
 def test_the_dictionary_inflects_its_wordings_to_suit_the_new_sentence(text, script):
     assert Rewriter().rewrite(text, polite=True).text == script
+
+
+def test_a_statute_is_still_known_once_its_ending_is_polite():
+    rewrite = Rewriter().rewrite
+    assert rewrite("町は対策を講じる。", polite=True).text == "町は対策を取ります。"
+    assert "講じる" in rewrite("町は対策を講じるものとする。", polite=True).text
 
 
 def test_a_refused_split_leaves_one_style():

@@ -19,7 +19,8 @@ SET_PHRASE = re.compile(
 )
 _LEGAL = re.compile(
     "第[〇一二三四五六七八九十百千0-9]+[条項号]|[前次同各][条項号]|[省政府]令"
-    "|に規定する|の規定|に掲げる|ものとする|この限りで|をいう。|(?:当該|者は、).{0,120}ならない"
+    "|に規定する|の規定|に掲げる|ものと(?:する|します)|この限りで|をいう。"
+    "|(?:当該|者は、).{0,120}な(?:らない|りません)"
 )
 
 _CLASSES: dict[str, Callable[[Token], bool]] = {
@@ -132,10 +133,19 @@ class Match(NamedTuple):
         sentence = self.sentence
         if side == "after":
             found = pattern.search(sentence.text(self.first - _NEAR_AFTER, self.first))
+            if not found and (end := self._before_its_adverbs()) < self.first:
+                found = pattern.search(sentence.text(end - _NEAR_AFTER, end))
         else:
             found = pattern.match(sentence.text(self.end, self.end + _NEAR_AFTER))
         neighbour = sentence[self.first - 1 if side == "after" else self.end]
         return bool(found) or any(_CLASSES[name](neighbour) for name in classes)
+
+    def _before_its_adverbs(self) -> int:
+        """Adverbs may part a verb from the phrase that tells its sense: 帽子を必ず着用する."""
+        at, limit = self.first, self.first - _NEAR_AFTER * (self.entry.category in VERBS)
+        while at > limit and _is_an_adverb(self.sentence[at - 1]):
+            at -= 1
+        return at
 
     def _near(self, cues: re.Pattern[str]) -> bool:
         """Look in the phrase or two before the word, and in the noun that it describes."""
@@ -209,6 +219,11 @@ class Match(NamedTuple):
         if is_adverbial(after) or sentence[end + 1].lemma in ("為る", "中"):  # 昨年3月, 現在調査中
             return Fit.SURE
         return Fit.DOUBTFUL if len(after.surface) > 1 else Fit.NO
+
+
+def _is_an_adverb(token: Token) -> bool:
+    adjectival = token.kind is Kind.ADJECTIVE and token.inflection.startswith("連用形")
+    return token.pos[0] == "副詞" or (adjectival and token.lemma != "無い")
 
 
 def _ends_a_phrase(token: Token) -> bool:
