@@ -12,7 +12,8 @@ _PUNCTUATED = re.compile(r"[\w、「」%。？！?!]+[。？！?!]")
 _LAUGHTER = re.compile("笑(?![いうっえ顔わ])|[wｗ]")
 _SENTENCE = re.compile("[^。？！\n]+[。？！]+")
 _SENTENCES_A_PASSAGE = 12
-_MEETING_USES = 5
+_MODEL_WRITTEN = Path(__file__).with_suffix(".txt")  # the open corpora have no formal speech
+_MEETING_USES, _MODEL_WRITTEN_USES = 5, 12  # within one text, so that the passages differ
 _PLAIN_PAGES = 7  # one written page in so many keeps its plain style
 
 _POLITE = {
@@ -32,6 +33,7 @@ _POLITE = {
     **{f"{stem}た": f"{stem}ました" for stem in [*"しれべめけえせきげじてち", "てい"]},
 }
 _PLAIN_ENDING = re.compile(f"(?:{'|'.join(_POLITE)})(?=。|が、)")
+_POLITE_WORD = re.compile("で[すし]|ま[すしせ]")  # a speaker keeps to one style
 _POLITE_ENDINGS = ("ます。", "です。", "ました。", "でした。", "ません。")
 
 
@@ -40,10 +42,13 @@ def passages(corpora: Path) -> Iterator[str]:
     for chat in _texts(corpora, "realpersonachat")[::2]:
         lines = filter(_PUNCTUATED.fullmatch, chat.splitlines())
         yield from _grouped(line for line in lines if not _LAUGHTER.search(line))
-    for text in _texts(corpora, "ami_meetings") * _MEETING_USES + _texts(corpora, "annual_reports"):
+    meetings = "\n".join(_texts(corpora, "ami_meetings") * _MEETING_USES)
+    formal = _MODEL_WRITTEN.read_text("utf-8") * _MODEL_WRITTEN_USES
+    for text in (meetings, formal, *_texts(corpora, "annual_reports")):
         yield from _grouped(_SENTENCE.findall(text))
     with lzma.open(corpora / "ja_paraphrase/snow_t15.tsv.xz", "rt", encoding="utf-8") as file:
-        yield from _grouped(row.split("\t")[1].replace("か。", "か？") for row in list(file)[1:])
+        textbook = [row.split("\t")[1].replace("か。", "か？") for row in list(file)[1:]]
+    yield from _grouped(sorted(textbook, key=lambda text: bool(_POLITE_WORD.search(text))))
     for n, text in enumerate(
         _texts(corpora, "wikinews") + _texts(corpora, "wikipedia_jaquad")[::2]
     ):

@@ -27,9 +27,10 @@ from wordtide._kernels.native import Records
 from wordtide._kernels.table import WAYS, Table
 from wordtide._text.alphabet import encode
 from wordtide.punctuation._words import AHEAD, BEHIND, PERIOD, scan
+from wordtide.spacing import JAPANESE
 from wordtide.state import State, digest
 
-_FEATURES = {"en": 300_000, "ja": 250_000}  # that are kept
+_FEATURES = {"en": 300_000, JAPANESE: 250_000}  # that are kept
 _USUAL_FEATURES = 150_000
 _SENTENCES_A_PASSAGE, _PASSAGES_A_PAGE = 12, 4
 _SHORT_SENTENCE = re.compile(
@@ -46,7 +47,7 @@ def train(passages: Sequence[str], features: int, lang: str = "") -> State:
     starts = range(0, len(passages), _PASSAGES_A_PAGE)
     pages = ["\n".join(passages[at : at + _PASSAGES_A_PAGE]) for at in starts]
     blank = Punctuator(lang=lang).to_state()
-    if lang != "ja":  # whose words have parts of speech instead
+    if lang != JAPANESE:  # whose words have parts of speech instead
         scanned = (scan(encode(page), teaching=True)[BEHIND:-AHEAD] for page in pages)
         brief = np.dtype([("hash", "i8"), ("written", "i1")])
         words = np.concatenate([words[["hash", "written"]].astype(brief) for words in scanned])
@@ -145,7 +146,7 @@ def main() -> None:
         with TemporaryDirectory() as cache:
             if lang == "en":
                 texts = english(given.corpora, Path(cache))
-            elif lang == "ja":
+            elif lang == JAPANESE:
                 texts = japanese_speech.passages(given.corpora)
             else:
                 texts = written(given.corpora, lang)

@@ -226,6 +226,7 @@ class Draft:
             chances = script.own["marks"] / np.exp(timing)
             script.own["prior"] *= cue_odds(script, chances, speech.pauses)
             punctuator._tag(script.words, mix.online, mix.threshold)
+        script.add_sure_ends(timing, first)
 
         if goes_on and first < len(script) and not script.closed[-1]:
             last = script.own[-1]

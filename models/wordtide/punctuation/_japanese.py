@@ -10,8 +10,9 @@ import numpy as np
 from wordtide._kernels.native import Records
 from wordtide._text.alphabet import AS_HIDDEN, CODE_MASK, decode, encode
 from wordtide.japanese import Kind, Token, locate
-from wordtide.punctuation._mix import UNFINISHED_ODDS, UNSURE_PAUSE, WEIGHTY_PAUSE
+from wordtide.punctuation import _mix
 from wordtide.punctuation._script import Script
+from wordtide.punctuation._tagger import EVEN
 from wordtide.punctuation._words import AHEAD, BEHIND, COMMA, NONE, PERIOD, QUESTION, WORD
 from wordtide.spacing import JAPANESE, is_japanese
 
@@ -22,6 +23,7 @@ _UNSAID = re.compile(r"[(（][^()（）\n]*[)）]|[。．？！?!](?=[」』][�
 _OPENING, _CLOSING = "「『（(【〈《〔［｢“‘", "」』）)】〉》〕］｣”’"
 _NEVER_FIRST = "ーぁぃぅぇぉっゃゅょ々"
 _FINAL_FORMS = ("終止形", "連体形", "命令形", "意志推量形")  # the analyser mixes up the first two
+_POLITE = ("です", "ます")
 _RECENT = 100  # characters for which です or ます shows that the speaker is polite
 
 
@@ -45,7 +47,11 @@ class JapaneseScript(Script):
         for n, spot in enumerate(self.spots if spaced else ()):
             self.closed[n] |= bool(text[spot : spot + 1].strip())
         self._final = np.array([_is_final(token) for token in self._tokens], bool)
-        self.own["prior"][~self._final, PERIOD:] = UNFINISHED_ODDS
+        plain = np.array([t.inflection.startswith(_FINAL_FORMS[:2]) for t in self._tokens], bool)
+        polite = np.array([token.lemma in _POLITE for token in self._tokens], bool)
+        polite[1:] |= polite[:-1]  # as is the た of ました
+        self.own["prior"][plain & ~polite | ~self._final, PERIOD:] = _mix.UNFINISHED_ODDS
+        self._odds = self.own["prior"].copy()  # from the grammar alone
 
     def _scan(self, codes: Records) -> Records:
         self._shown = _shown(codes)
@@ -56,8 +62,18 @@ class JapaneseScript(Script):
         return (self._before + "".join(_SPOKEN.findall(self._shown, 0, cut)))[-_RECENT:]
 
     def weigh_pauses(self, logits: Records) -> None:
-        ends = logits[:, PERIOD:]
-        ends *= np.where(self._final[:, None] & (ends > 0), WEIGHTY_PAUSE, UNSURE_PAUSE)
+        commas, ends = logits[:, COMMA], logits[:, PERIOD:]
+        np.maximum(commas, _mix.WEIGHTY_PAUSE * ends[:, 0], out=commas, where=~self._final)
+        ends *= np.where(self._final[:, None] & (ends > 0), _mix.WEIGHTY_PAUSE, _mix.UNSURE_PAUSE)
+
+    def add_sure_ends(self, timing: Records, first: int) -> None:
+        for n in np.flatnonzero(timing[:-1, PERIOD] >= _mix.CLEAR_BREAK).tolist():
+            word, gap = self.own[n], self._shown[self.ends[n] : self.starts[n + 1]]
+            if n < first or word["mark"] or self.closed[n] or self.joined[n] or gap.strip():
+                continue
+            odds = self._odds[n] * EVEN * np.exp(word["logits"] - word["logits"].max())
+            if odds[PERIOD:].sum() > _mix.SURE_END * odds.sum():
+                word["mark"], word["marks"] = odds.argmax(), odds / odds.sum()
 
 
 def scan_page(text: str) -> Records:
@@ -74,7 +90,7 @@ def _analyse(text: str, before: str) -> tuple[Records, list[Token]]:
     places = [found.start() for found in _SPOKEN.finditer(text)]
     tokens, rows, polite_until = [], [], _RECENT
     for token, start, end in locate(before + "".join([text[at] for at in places])):
-        if token.lemma in ("です", "ます"):
+        if token.lemma in _POLITE:
             polite_until = end + _RECENT
         if end > len(before):
             span = places[max(start - len(before), 0)], places[end - len(before) - 1] + 1

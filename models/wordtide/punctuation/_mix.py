@@ -18,8 +18,8 @@ ONLINE_ALONE = Mix(1.0, 0.0, (0.0, 0.0, 0.0, 0.0), 0.26)
 # Other starters have read little but parliaments, and would put commas into short sentences.
 OTHER_LANGUAGES = ONLINE_ALONE._replace(threshold=0.33)
 # Japanese was tuned on chat, speeches and columns, and `fit_mix.py` does not print its numbers.
-FOR_JAPANESE = Mix(1.0, 0.0, (0.0, 0.0, -0.4, -0.4), 0.34)
-UNFINISHED_ODDS = 0.5  # of an end after a particle or a noun, with which chat often trails off
+FOR_JAPANESE = Mix(1.0, 0.0, (0.0, 0.0, 0.15, 0.15), 0.31)
+UNFINISHED_ODDS = 0.3  # of an end after a noun, a particle or a plain form: chat has too many
 WITH_ENCODER = {
     "en": Mix(0.13, 0.85, (0.0, 2.46, 2.78, 5.03), 0.36),
     "multilingual": Mix(0.27, 0.75, (0.0, 1.61, 2.46, 3.99), 0.32),
@@ -50,7 +50,11 @@ PAUSE_LOGITS = np.array(
     ]
 )
 # In Japanese these multiply a pause's logits for an end: after a final form, and in other cases.
+# After any other form, the weighty logit goes to a comma.
 WEIGHTY_PAUSE, UNSURE_PAUSE = 2.0, 0.5
+# Punctuated Japanese gains an end only where timing adds this much, as a new speaker does or half
+# a second after a final form, and the words alone make it this likely.
+CLEAR_BREAK, SURE_END = 2.5, 0.95
 NEW_SPEAKER_LOGITS = np.array([0.0, -0.98, 6.21, 6.21])
 
 # The weight and the bias of each encoder's log odds of a capital.

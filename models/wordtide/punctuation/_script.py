@@ -10,13 +10,14 @@ from wordtide._kernels.native import Records
 from wordtide._text.alphabet import AS_HIDDEN, CODE_MASK, decode, encode, without_markup
 from wordtide._text.speech import directions
 from wordtide.punctuation._words import AHEAD, BEHIND, LONGEST_RUN, NONE, PERIOD, scan
+from wordtide.spacing import JAPANESE
 from wordtide.tags import TAG
 from wordtide.titles import is_abbreviation
 
 _SIGNS = {
     "": ("", ",", ".", "?"),
     "fr": ("", ",", ".", "\N{NO-BREAK SPACE}?"),
-    "ja": ("", "、", "。", "？"),
+    JAPANESE: ("", "、", "。", "？"),
 }
 _OPENERS = {"es": "¿"}  # what a question starts with
 
@@ -87,6 +88,9 @@ class Script:
 
     def weigh_pauses(self, logits: Records) -> None:
         """Alter what the pause after each word adds to its logits, if the grammar has a say."""
+
+    def add_sure_ends(self, timing: Records, first: int) -> None:
+        """End the sentences that a recogniser left open, if case cannot show where it did so."""
 
     def _read_gap(self, n: int, gap: str, shown: str, turn: bool) -> None:
         # The next word's first character shows that the "$" of "300 $325" is not the tail of "300".

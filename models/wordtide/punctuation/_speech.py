@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from wordtide._text.speech import directions
 from wordtide.punctuation._values import Pause, Word
-from wordtide.spacing import JAPANESE
+from wordtide.spacing import space
 
 _LONGEST_OPENING = 300  # characters in which a speaker's label is looked for
 
@@ -51,7 +51,7 @@ class Speech(NamedTuple):
         found = directions("\n" + self.text[:_LONGEST_OPENING])
         if 0 in found.turns or (self.text[0] == "(" and found.sounds):
             return "\n"
-        return "" if lang == JAPANESE and not self.said and not self.text[0].isascii() else " "
+        return " " if self.said else space("A", self.text, lang)  # a Latin word may come before
 
     def then(self, other: "Speech", joint: str = "") -> "Speech":
         """Return this speech followed by another."""

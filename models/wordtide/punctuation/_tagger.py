@@ -26,7 +26,7 @@ WORDS, UNKNOWN, SLOTS, GUESSED, RIGHT, ERRORS = range(6)
 ANCHORED = 1
 """The `history` of a feature that a starter learned from speech, and that pages do not alter."""
 
-_EVEN = np.array([1.0, 0.08, 0.06, 0.005], np.float32)  # the odds of each mark before any feature
+EVEN = np.array([1.0, 0.08, 0.06, 0.005], np.float32)  # the odds of each mark before any feature
 _FETCH = 3  # words between asking for weights and reading them
 _SLIGHT_ERROR = 0.03  # not worth a step
 
@@ -79,7 +79,7 @@ def _weigh(word: Record, step: Record, weights: Records, trust: float, touch: bo
     a, b, c, d = sums = add_up(weights, step.keys, FEATURES, touch)
     for mark in range(4):
         word.logits[mark] = sums[mark] * UNIT
-        word.marks[mark] = word.prior[mark] * _EVEN[mark]
+        word.marks[mark] = word.prior[mark] * EVEN[mark]
     softmax(
         (int(a * trust), int(b * trust), int(c * trust), int(d * trust)), word.marks, word.marks
     )

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import wordtide
+from wordtide.spacing import JAPANESE
 
 if TYPE_CHECKING:
     from wordtide.casing import Capitalizer
@@ -17,10 +18,10 @@ if TYPE_CHECKING:
 LANGUAGES = ("de", "en", "es", "fr", "it", "ja", "nl", "pt")
 """The languages that have starters: a punctuator, and a capitalizer or for Japanese a chooser."""
 
-_CASED = tuple(lang for lang in LANGUAGES if lang != "ja")
+_CASED = tuple(lang for lang in LANGUAGES if lang != JAPANESE)
 _SHIPPED = {  # by kind: its languages, and how its files' names end
     "capitalizer": (_CASED, ".zip"),
-    "chooser": (("ja",), ".zip"),
+    "chooser": ((JAPANESE,), ".zip"),
     "punctuator": (LANGUAGES, ".punctuator.zip"),
 }
 
@@ -90,7 +91,7 @@ def restorer(lang: str) -> "Restorer":
     """
     from wordtide.punctuation import Restorer, has_encoder
 
-    cases = wordtide.Capitalizer() if lang == "ja" else capitalizer(lang)
+    cases = wordtide.Capitalizer() if lang == JAPANESE else capitalizer(lang)
     return Restorer(cases, punctuator(lang), lang, encoder=has_encoder(lang))
 
 
@@ -103,7 +104,7 @@ def chooser(**settings: Any) -> "LexicalChooser":
     [('土地', True), ('有する', False)]
     """
     blank = wordtide.LexicalChooser(**settings).to_state()
-    state = wordtide.LexicalChooser.upgraded(_read("chooser", "ja"))
+    state = wordtide.LexicalChooser.upgraded(_read("chooser", JAPANESE))
     model = wordtide.LexicalChooser.from_state(state | {"settings": blank["settings"]})
     for things, held in ("words", model.size), ("topics", len(model.topics)):
         if (limit := blank["settings"][f"max_{things}"]) < held:

@@ -90,7 +90,7 @@ def test_it_beats_the_punctuator_alone_in_each_language(lang):
 
 
 def test_the_languages_besides_english_share_one_copy():
-    assert len({_encoder.load(lang) for lang in starter.languages("punctuator")}) == 2
+    assert len({_encoder.load(lang) for lang in starter.languages("capitalizer")}) == 2
 
 
 @pytest.mark.parametrize("content", [None, b"not a model"])
