@@ -13,7 +13,7 @@ LETTER = "ぁ-ゖァ-ヺー々〆〇㐀-鿿\uf900-\ufaff\uff66-\uff9d\U00020000-
 _WIDE = f"{LETTER}\u3000-\u303f・\uff01-\uff60"
 _LETTERS = re.compile(f"[{LETTER}]")
 _NEEDLESS_SPACE = re.compile(rf"(?<=[{_WIDE}])\s+|\s+(?=[{_WIDE}])")
-_LATIN_END = re.compile(rf"[^\W{_WIDE}][!-/:-@\]]*$")
+_LATIN_END = re.compile(rf"[^\W{_WIDE}][\u0300-\u036f!-/:-@\]]*$")
 _LATIN_START = re.compile(rf"[(\[$#&]?[^\W{_WIDE}]|&")
 _HALF_WIDTH = re.compile("[\x20-\xa0\xc0-\u024f\uff61-\uff9f]")
 _NO_WIDTH = re.compile("[\u0300-\u036f\u3099\u309a\ufe00-\ufe0f\U000e0100-\U000e01ef]")

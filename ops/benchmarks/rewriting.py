@@ -1,6 +1,8 @@
 """Measure the Japanese rewriter, with the starter's counts. docs/rewriter.md has the results.
 
 python ops/benchmarks/rewriting.py sentences TABLE     stiff sentences against accepted rewrites
+python ops/benchmarks/rewriting.py faults TABLE        sentences that are easy to get wrong
+python ops/benchmarks/rewriting.py warnings TEXT       warning terms lost from gzipped bulletins
 python ops/benchmarks/rewriting.py sample CORPUS...    draw edits to label, and count edits
 python ops/benchmarks/rewriting.py verdicts CORPUS...  score the labelled sample
 python ops/benchmarks/rewriting.py changes PAIRS       people's one-word changes that are found
@@ -34,9 +36,13 @@ from wordtide.japanese._tokens import Kind, locate
 from wordtide_stream.learning.state import read_models
 
 VERDICTS = Path(__file__).with_name("rewriting_verdicts.tsv")
-SAMPLE = 300
+SAMPLE = 400
 PAGES = 300  # of each corpus
 SENTENCE = re.compile(r"[^。\n]+。")
+WARNING_TERM = re.compile(
+    "警戒|注意|留意|警報|厳重|最大級|おそれ|恐れ|危険|避難|非常に|猛烈|激し|暴風|氾濫|土砂災害|浸水|"
+    "増水|落雷|突風|竜巻|高潮|高波|大しけ|可能性|見込み|直ちに|ただちに|重大|記録的|顕著|著し|局地的"
+)
 
 
 def table(path: Path) -> list[dict[str, str]]:
@@ -48,7 +54,7 @@ def held_out(path: Path) -> list[dict[str, Any]]:
     """Return pages from the half, by a hash of their ids, that is not to be developed on."""
     with gzip.open(path) as file:
         pages = {hashlib.sha1(page["id"].encode()).digest(): page for page in map(json.loads, file)}
-    return [pages[key] for key in sorted(pages) if key[-1] % 2][-PAGES:]
+    return [pages[key] for key in sorted(pages) if key[-1] % 2][:PAGES]
 
 
 def sentences(path: Path) -> None:
@@ -73,6 +79,34 @@ def sentences(path: Path) -> None:
         counts["rewritten as listed"] += result.text in row["accepted"].split("|")
     for name, count in counts.items():
         print(f"{name}: {count}")
+
+
+def faults(path: Path) -> None:
+    """The columns are `kind`, with any flags in brackets, `input`, and the `right` rewrites."""
+    rewriter, rows, right = Rewriter(starter.chooser()), table(path), 0
+    for row in rows:
+        topic = re.search(r"--topic (\w+)", row["kind"])
+        polite = "--polite" in row["kind"]
+        text = rewriter.rewrite(row["input"], topic[1] if topic else None, polite=polite).text
+        if text in row["right"].split("|"):
+            right += 1
+        else:
+            print(row["kind"], row["input"], text, sep="\t")
+    print(f"as listed: {right} of {len(rows)}")
+
+
+def warnings(path: Path) -> None:
+    """Print each sentence that has fewer of some warning term once it is rewritten."""
+    rewriter, texts = Rewriter(starter.chooser()), gzip.decompress(path.read_bytes()).decode()
+    for polite in (False, True):
+        pairs = [(text, rewriter.rewrite(text, polite=polite).text) for text in texts.splitlines()]
+        weakened = 0
+        for pair in pairs:
+            before, after = (Counter(WARNING_TERM.findall(text)) for text in pair)
+            if before - after:
+                weakened += 1
+                print(*pair, sep="\t")
+        print(f"{polite=}: {weakened} of {len(pairs)} lose a term")
 
 
 def _edits(path: Path) -> Iterator[tuple[dict[str, Any], list[Edit]]]:
@@ -180,7 +214,8 @@ def speed(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    measures: list[Callable[..., None]] = [sentences, sample, verdicts, changes, topics, speed]
+    measures: list[Callable[..., None]] = [sentences, faults, warnings, sample, verdicts]
+    measures += [changes, topics, speed]
     by_name = {measure.__name__: measure for measure in measures}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter

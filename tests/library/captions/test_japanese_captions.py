@@ -64,6 +64,8 @@ def test_the_recognisers_own_marks_stay_and_none_is_added(restorer, text):
 def test_the_characters_and_the_spaces_between_latin_words_are_the_recognisers(restorer):
     text = captioned(restorer, "ＮＨＫ と nhk と New York で ｶﾞｽ が 3 . 5 % 増え まし た").committed
     assert bare(text) == "ＮＨＫとnhkとNew Yorkでｶﾞｽが3.5%増えました"
+    decomposed = "Cafe\u0301 Parisです。"
+    assert captioned(restorer, decomposed).committed == decomposed
 
 
 def test_a_partial_that_grows_inside_a_committed_word_loses_no_character(restorer):
