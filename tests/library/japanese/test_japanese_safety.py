@@ -22,7 +22,8 @@ ROWS = {
         保存する:残す:near:遺跡 所有する:持つ:!legal 存在する:ある""",
     "verb": "用いる:使う 除する:割る",
     "adjective": """迅速だ:すばやい 広範囲だ:広い 明確だ:はっきりしている 困難だ:難しい
-        不明だ:分からない 有用だ:役に立つ 広大だ:とても広い 未定だ:決まっていない""",
+        不明だ:分からない 有用だ:役に立つ 広大だ:とても広い 未定だ:決まっていない
+        良好だ:よい""",
     "noun": """氏名:名前 名称:名前 価格:値段 上昇:値上がり 真偽:本当かどうか 書籍:本 本日:今日
         購入:買い物 猛暑:厳しい暑さ 前々日:その2日前 関連:関係 書籍::near:禁書""",
     "adverb": "継続的に:続けて",
@@ -83,6 +84,13 @@ def test_the_words_of_a_warning_are_still_suggested(rewriter):
     assert accepted(rewriter, "本日、波浪警報が出た。") == "今日、波浪警報が出た。"
 
 
+def test_the_nouns_of_a_statute_are_only_suggested(rewriter):
+    statute = "前条の書籍を用いる。"
+    assert rewriter.rewrite(statute).text == "前条の書籍を使う。"
+    assert accepted(rewriter, statute) == "前条の本を使う。"
+    assert rewriter.rewrite("棚の書籍を用いる。").text == "棚の本を使う。"
+
+
 @pytest.mark.parametrize(
     ("text", "spoken"),
     table("""
@@ -140,6 +148,8 @@ def test_two_words_never_become_one_or_stutter(rewriter, text, spoken):
     理由は明確ではない。 理由ははっきりしていない。
     理由が明確になる。
     修理は困難であり、やめた。 修理は難しく、やめた。
+    経過は良好で推移した。
+    経過は良好で退院も近い。 経過はよくて退院も近い。
     理由は不明で、困る。 理由は分からず、困る。
     日は未定であり、待つ。 日は決まっておらず、待つ。
     これは有用ではないかと思う。
@@ -195,6 +205,9 @@ def test_honorific_and_humble_forms_are_not_lowered(rewriter, text, spoken):
     画像を保存する。
     畑を所有する。 畑を持つ。
     前条の畑を所有する。
+    別表の畑を所有する。
+    山及び畑を所有すること 山と畑を所有すること
+    山と畑を所有すること 山と畑を持つこと
     犬及び猫並びに鳥を飼う。
     禁書になった書籍だ。
     古い書籍だ。 古い本だ。

@@ -11,6 +11,7 @@ from wordtide.japanese._paraphrase.inflection import (
     predicate_of,
 )
 from wordtide.japanese._paraphrase.matching import SET_PHRASE, Fitted, Match
+from wordtide.japanese._paraphrase.sentences import Sentence
 
 _TAIL = 6  # tokens that an ending may span
 # What must follow a slot that would otherwise be found where it is not: 早くな in 早くなる.
@@ -37,9 +38,15 @@ def fit_adjective(match: Match, base: str) -> Fitted | None:
     if not match.is_own:
         if _is_awkward(new, slot, whole[length:]):
             return None
+        if slot is Slot.LINKING and _is_a_verbal_noun(sentence, end):
+            return None  # The で of 安価で利用する tells how, and joins no clauses.
         if slot is Slot.LINKING and whole.startswith(("、", ","), length):
             text = new.paused() or text
     return Fitted(text + covered[length:], match.first, end, base, True)
+
+
+def _is_a_verbal_noun(sentence: Sentence, at: int) -> bool:
+    return sentence[at].pos[2].startswith("サ変") and sentence[at + 1].lemma in ("為る", "出来る")
 
 
 def _is_awkward(new: Predicate, slot: Slot, rest: str) -> bool:

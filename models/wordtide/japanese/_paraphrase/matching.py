@@ -19,8 +19,8 @@ SET_PHRASE = re.compile(
 )
 _LEGAL = re.compile(
     "第[〇一二三四五六七八九十百千0-9]+[条項号]|[前次同各][条項号]|[省政府]令"
-    "|に規定する|の規定|に掲げる|ものと(?:する|します)|この限りで|をいう。"
-    "|(?:当該|者は、).{0,120}な(?:らない|りません)"
+    "|に規定する|の規定|に掲げる|ものと(?:する|します)|この限りで|をいう。|様式第|別表"
+    "|(?:当該|者は、|及び|又は).{0,120}(?:な(?:らない|りません)|こと。?$)"
 )
 
 _CLASSES: dict[str, Callable[[Token], bool]] = {
@@ -89,7 +89,8 @@ class Match(NamedTuple):
         if not (left and right) or named_or_humble or self._shares_an_ending():
             return Fit.NO
         in_warning = self.entry.category not in _GRAMMATICAL and self.sentence.warns
-        if in_warning or self.sentence.has_reading(self.end):
+        in_law = self.entry.category == "noun" and self.sentence.has(_LEGAL)  # it may be defined
+        if in_warning or in_law or self.sentence.has_reading(self.end):
             return Fit.DOUBTFUL
         return min(left, right)
 
