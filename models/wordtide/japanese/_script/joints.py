@@ -13,8 +13,11 @@ _LONG, _SHORTEST = 60, 18  # characters in a sentence that is split, and in each
 _POLITE = re.compile("(?:ます|ません|[まで]した|[まで]しょう|です|ください)[かねよ]?[。.．]?$")
 _LASTING = re.compile("[てで](?:い|おり)(?:る|た|ます|ました).$")
 _HEARSAY = re.compile("(?:という|との(?:こと|事)|ということ|[いたるだ]そう|らしい)(?:だ|です)?.$")
-_OPINION = re.compile("と(?:思|考え|[み見]られ|[言い]え)")
-_SPEAKER = re.compile("[^ぁ-ん]*(?:警察|消防|政府|当局|大臣|首相|知事|[警庁署省社氏側会市県])は")
+_OWN = re.compile("と(?:思|考え|[み見]られ|[言い]え|いう[。.])")  # these report nobody's words
+_SPEAKER = re.compile(f"[^ぁ-ん]*(?:{'|'.join(words('speaker'))})は")
+_ATTRIBUTED = re.compile("によ(?:ると|れば|ります)|れたが、")  # a source, or what befell someone
+_DENIAL = re.compile("(?:わけ|訳|の|から|ため|もの)(?:では|でも|じゃ)|とは|限ら|言え")
+_TENSE = re.compile("(ます|ました|ません|(?<!た)です)[。.．]?$")
 _SOURCE_OR_CAUSE = re.compile("によ(?:ると|れば|ります)|ことから|(?:から|ため)(?:だ|で|。)")
 _CONJUNCTION = re.compile(
     "[そこ][のれ]|また|さらに|しか[しも]|だが|ただ|一方|そして|かつ|結果|逆に"
@@ -41,9 +44,12 @@ def joints(sentence: Outline, ending: str) -> Iterator[Edit]:
 
 def _is_reported(sentence: Outline, at: int) -> bool:
     """Whether a place may be part of what a later verb reports, or gives as hearsay."""
+    if sentence.has(_HEARSAY) and not sentence.has(_ATTRIBUTED):
+        return True
     reports = (at + found.start() for found in re.finditer("R", sentence.roles[at:]))
-    own = all(_OPINION.match(sentence.text(place, place + 3)) for place in reports)
-    return sentence.has(_HEARSAY) or not (own or _SPEAKER.match(sentence.text(at + 1, at + 9)))
+    own = all(_OWN.match(sentence.text(place, place + 3)) for place in reports)
+    ended = re.search("RV+$", sentence.roles[:at])  # as in …としているが
+    return not (own or ended or _SPEAKER.match(sentence.text(at + 2, at + 10)))
 
 
 def _one_style(sentence: Outline, at: int) -> Iterator[Edit]:
@@ -144,19 +150,22 @@ def _before_a_link(sentence: Outline, at: int, rest: str, ending: str) -> tuple[
         return None
     if sentence[at].surface == "ため":
         return found if lemma in ("た", "ない", "無い", "居る", "有る") else None
-    turns = "ません" in ending or (re.match("[^VAC]*T", rest) and not re.search("で[すし]", ending))
-    return found if lemma == "た" and turns else None
+    new_topic = re.match("[^VAC]*T", rest) and not re.search("で[すし]", ending)
+    turns = new_topic or "ません" in ending or _SPEAKER.match(sentence.text(at + 2, at + 10))
+    return found if lemma in ("た", "居る") and turns else None
 
 
 def _with_the_tense(sentence: Outline, at: int, rest: str, ending: str) -> tuple[int, str] | None:
     """An event takes the tense of a later event, and a state that of a later state."""
     at -= sentence[at].lemma == "て"
-    verb, tense = predicate_of(sentence[at]), re.search("(ます|ました)[。.．]?$", ending)
+    verb, tense = predicate_of(sentence[at]), _TENSE.search(ending)
     if not (verb and verb.is_verb and tense and re.match("[^VAC]*[TS]", rest)):
         return None
+    if tense[1] in ("ません", "です") and (sentence.has(_DENIAL) or not re.match("[^VAC]*T", rest)):
+        return None  # a denial or a conclusion may cover both clauses
     past, lasting = tense[1] == "ました", sentence.has(_LASTING)
     phrase = sentence.text(at - 2, at) + verb.inflect(Form.CONTINUATIVE)
     if phrase.endswith(("ており", "でおり")):
-        return (at, "い" + tense[1]) if lasting or not past else None
+        return (at, "いました" if past else "います") if lasting or not past else None
     stays = verb.is_state or phrase.endswith(words("set phrase", "means", "state"))
     return (at, verb.inflect(Form.POLITE, "ました")) if past and not (lasting or stays) else None

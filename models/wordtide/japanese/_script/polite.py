@@ -1,7 +1,8 @@
 """Turns the ending of a sentence into です or ます."""
 
 from wordtide.japanese._paraphrase.inflection import I_ADJECTIVE, Form, predicate_of
-from wordtide.japanese._paraphrase.sentences import Sentence
+from wordtide.japanese._paraphrase.sentences import Sentence, is_adverbial
+from wordtide.japanese._script.outline import words
 from wordtide.japanese._tokens import Kind
 
 _AFTER_THE_PREDICATE = ("。", "!", "?", ".", "か", "ね", "よ")
@@ -20,9 +21,12 @@ def polite_ending(sentence: Sentence) -> tuple[int, int, str] | None:
     while sentence[end - 1].surface in _AFTER_THE_PREDICATE:
         end -= 1
     if sentence.text(end - 1, end + 1) == "のか":
-        return end - 1, end, "のです"
+        return end - 1, end, "のでしょう"
     if sentence.text(end - 3, end + 1) == "ではないか":
         return end - 1, end, "ないでしょう"
+    if sentence.text(end - 3, end) == "されたい":  # a request in a notice, and else a wish
+        asked = sentence[end - 4].surface in words("asked")
+        return (end - 3, end, "してください") if asked else None
     found = polite_predicate(sentence, end)
     return found and (found[0], end, found[1])
 
@@ -54,11 +58,19 @@ def _predicate(sentence: Sentence, end: int) -> tuple[int, str] | None:
         verb = predicate_of(sentence[at - 1])
         if verb and verb.is_verb:
             return at - 1, verb.inflect(Form.POLITE, "ません" + "でした" * past)
+    if (token.surface, token.lemma) == ("行っ", "行く"):  # which is often 行う, misread
+        goal = sentence[at - 1].surface in ("に", "へ") and not is_adverbial(sentence[at - 2])
+        goes = goal or sentence.text(at - 2, at).endswith(words("goes"))
+        if goes == sentence.clause(at).object:
+            return None
+        return at, "行きました" if goes else "行いました"
     if not (word := predicate_of(token)):
         return None
     if word.conjugation == I_ADJECTIVE:
         return (at, sentence.text(at, end) + "です") if token.inflection != "意志推量形" else None
     if token.inflection == "意志推量形":
+        if not token.surface.endswith("う"):
+            return None  # a name in kana, misread as a clipped 咲こう
         guess = token.kind is not Kind.VERB or token.lemma in ("有る", "成る", "出来る")
         guess |= word.text in ("言える", "いえる")
         return at, word.text + "でしょう" if guess else word.inflect(Form.POLITE, "ましょう")
