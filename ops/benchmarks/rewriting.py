@@ -116,9 +116,14 @@ def _edits(path: Path) -> Iterator[tuple[dict[str, Any], list[Edit]]]:
 
 
 def sample(*paths: Path) -> None:
-    """Print as many applied edits from each corpus, each in its sentence."""
+    """Print as many applied edits from each corpus, each in its sentence.
+
+    The pages of the last sample are left out, since its verdicts may have led to changes.
+    """
+    used = {row["page"] for row in table(VERDICTS)}
     for path in paths:
-        applied = [(page, edit) for page, edits in _edits(path) for edit in edits if edit.applied]
+        fresh = ((page, edits) for page, edits in _edits(path) if page["id"] not in used)
+        applied = [(page, edit) for page, edits in fresh for edit in edits if edit.applied]
         for page, edit in random.Random(0).sample(applied, SAMPLE // len(paths)):
             before = re.split("[。\n]", page["text"][: edit.start])[-1]
             after = re.split("[。\n]", page["text"][edit.end :])[0]

@@ -183,7 +183,7 @@ def test_it_truecases_as_one_types(page, server):
 
 def test_it_punctuates_on_request_and_shows_how_well_pages_were_punctuated(page, server):
     page.open(server.url)
-    f1 = server.metric("wordtide_marks_f1_ratio", model="learning")
+    f1 = server.metric("wordtide_marks_f1_ratio", lang="en", model="learning")
     page.wait_for("#tiles", f"Punctuation F1\n{f1:.1%}")
     assert len(set(page.each("#tiles .card", "node.offsetTop"))) == 1
     page.type("#caption", "the internet zorblax")

@@ -27,10 +27,13 @@ def check_spelling(spelling: str) -> None:
     """
     _check_line("a spelling", spelling)
     words = _words(spelling)
-    if all(word.lower() == word.upper() for word in words) and not is_japanese(spelling):
+    caseless = all(word.lower() == word.upper() for word in words)
+    if caseless and not is_japanese(spelling):
         raise ValueError(
             f"the spelling {spelling!r} has no letter with case, so there is nothing to teach"
         )
+    if caseless and min("".join(words)) > "\uffff":  # the tokenizer finds no word in it
+        raise ValueError(f"the spelling {spelling!r} has only rare kanji, from beyond U+FFFF")
     if len(words) > MOST_WORDS:
         raise ValueError(
             f"a spelling may have 1 to {MOST_WORDS} words, but {spelling!r} has {len(words)}"

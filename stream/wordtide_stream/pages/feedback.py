@@ -104,4 +104,6 @@ def _spelling(code: str, spelling: str, feedback: Feedback) -> Spelling:
         raise RejectedError(Reason.MALFORMED, str(error)) from error
     if lang != languages.JAPANESE and not languages.has_case(lang):
         raise RejectedError(Reason.MALFORMED, f"{lang!r} is not written with capitals")
+    if lang != languages.JAPANESE and spelling.lower() == spelling.upper():
+        raise RejectedError(Reason.MALFORMED, f"{spelling!r} is Japanese, so its language is 'ja'")
     return Spelling(lang, spelling, feedback.remove, glossary, tuple(heard_as or ()), feedback.uses)

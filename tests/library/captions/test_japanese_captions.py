@@ -174,6 +174,7 @@ def test_a_glossary_mends_a_name_and_only_where_it_is_a_whole_word(restorer, glo
     update = captioned(taught(restorer, "髙田", "高田", glossary=glossary), "高田さんが来ました")
     assert update.committed == "髙田さんが来ました。"
     assert [(each.heard, each.name) for each in update.mendings] == [("高田", "髙田")]
+    assert captioned(taught(restorer, "𠮷田", "吉田"), "吉田です").committed == "𠮷田です。"
     assert captioned(taught(restorer, "堺", "東"), "東京です").committed == "東京です。"
 
 

@@ -155,8 +155,9 @@ def test_taught_spellings_neither_fade_nor_yield_to_pages():
     ("spelling", "cause"),
     [
         ("", "no letter with case"),
-        ("東京", "no letter with case"),
-        ("𠀀\u0345", "no letter with case"),
+        ("서울", "no letter with case"),
+        ("א\u0345", "no letter with case"),
+        ("𠀀\u0345", "only rare kanji"),
         ("A\nB", "line break"),
         ("A " * 9, "1 to 8 words"),
         ("A" * 61, "over 60 letters"),

@@ -302,3 +302,15 @@ def test_edits_of_any_source_lie_in_order_with_a_name_for_each_wording(text):
     for edit in edits:
         assert text[edit.start : edit.end] == edit.before
         assert len(edit.wordings) == len(edit.alternatives)
+
+
+@table("""
+    工事は半分しか進んで[ない>いません]。
+    学生で[ない>はありません]。
+    巻き返しは見られる[>でしょう]か？
+    一緒に行[こう>きましょう]か。
+    ・人気の歌手が秘密を明かす
+    ・申請書を出[す>します]。
+""")
+def test_a_question_stays_rhetorical_and_a_listed_headline_plain(text, script):
+    assert reshaped(text) == script

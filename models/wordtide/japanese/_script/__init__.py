@@ -11,12 +11,15 @@ from wordtide.japanese._script.outline import Outline, outlines, words
 from wordtide.japanese._tokens import Kind, Span
 
 _COMMON = (Kind.NOUN, Kind.SUFFIX)
+_HEADING = re.compile("[・■□●◆◇▼][^。]*")  # with a bullet and no full stop
 _LONG_COMPOUND = 8  # characters
 
 
 def script_edits(text: str, spans: Sequence[Span]) -> Iterator[Edit]:
     """Yield the edits of each sentence. Where two overlap, the earlier is the better."""
     for sentence in outlines(text, spans):
+        if _HEADING.fullmatch(sentence.whole):
+            continue
         if last := ending(sentence):
             yield last
         if sentence.is_whole:

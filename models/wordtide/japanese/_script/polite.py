@@ -28,6 +28,8 @@ def polite_ending(sentence: Sentence) -> tuple[int, int, str] | None:
         asked = sentence[end - 4].surface in words("asked")
         return (end - 3, end, "してください") if asked else None
     found = polite_predicate(sentence, end)
+    if found and sentence[end].surface == "か" and found[1].endswith(("ます", "ました")):
+        return found[0], end, sentence.text(found[0], end) + "でしょう"  # nobody is being asked
     return found and (found[0], end, found[1])
 
 
@@ -51,6 +53,8 @@ def _predicate(sentence: Sentence, end: int) -> tuple[int, str] | None:
     past = sentence[end - 1].lemma == "た"
     at = end - 1 - past
     token = sentence[at]
+    if token.lemma == "無い" and sentence[at - 1].pos[1] == "接続助詞":  # 進んでない
+        return at, "いません" + "でした" * past
     if token.lemma == "無い" and not sentence.text(at - 2, at).endswith(_ONLY_END_IN_NAI):
         wa = "は" * (sentence[at - 1].surface == "で")  # でない has no polite form without it
         return at, wa + "ありません" + "でした" * past
