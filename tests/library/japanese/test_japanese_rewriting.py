@@ -236,7 +236,7 @@ def test_the_dictionary_is_sorted_and_credits_each_row():
 def test_every_condition_in_the_dictionary_is_known():
     conditions = [_condition(text) for entry in shipped().entries for text in entry.conditions]
     names = {"after", "before", "near", "polite", "object", "subject", "transitive", "active"}
-    assert {name for name, *_ in conditions} == names | {"spoken", "sentence", "legal"}
+    assert {name for name, *_ in conditions} == names | {"spoken", "sentence", "legal", "clinical"}
     assert {name for *_, classes in conditions for name in classes} == _CLASSES.keys()
 
 

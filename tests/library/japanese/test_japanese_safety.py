@@ -19,13 +19,15 @@ ROWS = {
     "verbal noun": """購入する:買う 開始する:始まる/始める:subject 変更する:変わる/変える
         実施する:行う 実行する:行う 削除する:消す 認識する:分かっている 保管する:しまっておく
         警戒する:気をつける 発生する:起きる 助力する:力を貸す 接岸する:岸に着く
-        保存する:残す:near:遺跡 所有する:持つ:!legal 存在する:ある""",
+        保存する:残す:near:遺跡 所有する:持つ:!legal 存在する:ある
+        施行する:行う:clinical""",
     "verb": "用いる:使う 除する:割る",
     "adjective": """迅速だ:すばやい 広範囲だ:広い 明確だ:はっきりしている 困難だ:難しい
         不明だ:分からない 有用だ:役に立つ 広大だ:とても広い 未定だ:決まっていない
         良好だ:よい""",
     "noun": """氏名:名前 名称:名前 価格:値段 上昇:値上がり 真偽:本当かどうか 書籍:本 本日:今日
-        購入:買い物 猛暑:厳しい暑さ 前々日:その2日前 関連:関係 書籍::near:禁書""",
+        購入:買い物 猛暑:厳しい暑さ 前々日:その2日前 関連:関係 書籍::near:禁書
+        図案:絵?""",
     "adverb": "継続的に:続けて",
     "conjunction": "及び:と:!sentence:並びに 又は:か 若しくは:か",
     "functional": "において:で",
@@ -84,11 +86,42 @@ def test_the_words_of_a_warning_are_still_suggested(rewriter):
     assert accepted(rewriter, "本日、波浪警報が出た。") == "今日、波浪警報が出た。"
 
 
-def test_the_nouns_of_a_statute_are_only_suggested(rewriter):
-    statute = "前条の書籍を用いる。"
-    assert rewriter.rewrite(statute).text == "前条の書籍を使う。"
-    assert accepted(rewriter, statute) == "前条の本を使う。"
-    assert rewriter.rewrite("棚の書籍を用いる。").text == "棚の本を使う。"
+@pytest.mark.parametrize("cue", ["前条の", "主訴の"])
+def test_a_statute_or_a_case_report_keeps_its_content_words(rewriter, cue):
+    text = f"{cue}書籍及び器具を用いる。"
+    assert rewriter.rewrite(text).text == f"{cue}書籍と器具を用いる。"
+    assert accepted(rewriter, text) == f"{cue}本と器具を使う。"
+    assert rewriter.rewrite("棚の書籍及び器具を用いる。").text == "棚の本と器具を使う。"
+
+
+@pytest.mark.parametrize("cued", ["前項の例による。", "胸水を認めた。"])
+@pytest.mark.parametrize(
+    ("cues", "others", "spoken"),
+    [(2, 5, "火を用いる。"), (2, 6, "火を使う。"), (1, 0, "火を使う。")],
+)
+def test_enough_cues_tell_the_genre_of_a_whole_text(rewriter, cued, cues, others, spoken):
+    start = cued * cues + "雲が出た。" * others
+    assert rewriter.rewrite(start + "火を用いる。").text == start + spoken
+
+
+@pytest.mark.parametrize(
+    ("text", "spoken"),
+    table("""
+    病院で検査を実施する。 病院で検査を行う。
+    腫瘍の症例は多く、手術を実施する。 腫瘍の症例は多く、手術を行う。
+    政令市で調査を実施する。 政令市で調査を行う。
+    当科で検査を実施する。
+    当科で検査を施行する。 当科で検査を行う。
+    来月から施行する。
+    """),
+)
+def test_only_a_row_that_names_a_genre_applies_in_it(rewriter, text, spoken):
+    assert rewriter.rewrite(text).text == spoken
+
+
+def test_a_doubtful_wording_is_not_offered_for_a_term(rewriter):
+    assert accepted(rewriter, "古い図案だ。") == "古い絵だ。"
+    assert not rewriter.rewrite("別表の図案だ。").edits
 
 
 @pytest.mark.parametrize(

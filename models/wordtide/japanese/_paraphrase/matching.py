@@ -7,20 +7,17 @@ from functools import cache
 from typing import NamedTuple
 
 from wordtide.japanese._paraphrase.dictionary import OWN, VERBS, Entry
-from wordtide.japanese._paraphrase.sentences import Sentence, is_adverbial, is_nominal
+from wordtide.japanese._paraphrase.sentences import GENRES, Sentence, is_adverbial, is_nominal
+from wordtide.japanese._paraphrase.unlisted import SOURCES
 from wordtide.japanese._tokens import BLANK, Kind, Token
 
 _NEAR_BEFORE, _NEAR_AFTER = 8, 4  # tokens in which a sense's cue is looked for
 _GRAMMATICAL = ("conjunction", "functional")
+_CONTENT = (*VERBS, "noun", "adjective", "adverb")
 _ENDS_IN_A_LIST = ("等", "ら", "たち", "達")
 # After に, these make a set phrase: 詳細について holds no 詳細に.
 SET_PHRASE = re.compile(
     "つ[いき]|関[しす]|対[しす]|よ[っりるれ]|お[いけ]|とっ|基づ|加え|比べ|向け|至"
-)
-_LEGAL = re.compile(
-    "第[〇一二三四五六七八九十百千0-9]+[条項号]|[前次同各][条項号]|[省政府]令"
-    "|に規定する|の規定|に掲げる|ものと(?:する|します)|この限りで|をいう。|様式第|別表"
-    "|(?:当該|者は、|及び|又は).{0,120}(?:な(?:らない|りません)|こと。?$)"
 )
 
 _CLASSES: dict[str, Callable[[Token], bool]] = {
@@ -88,11 +85,17 @@ class Match(NamedTuple):
         named_or_humble = any(t.kind is Kind.NAME or t.lemma == "致す" for t in tokens)
         if not (left and right) or named_or_humble or self._shares_an_ending():
             return Fit.NO
+        if self.sentence.genres - named and self._may_be_a_term():
+            sure = "spoken" not in named and any(each.sure for each in self.entry.wordings)
+            return Fit.DOUBTFUL if sure and min(left, right) is Fit.SURE else Fit.NO
         in_warning = self.entry.category not in _GRAMMATICAL and self.sentence.warns
-        in_law = self.entry.category == "noun" and self.sentence.has(_LEGAL)  # it may be defined
-        if in_warning or in_law or self.sentence.has_reading(self.end):
+        if in_warning or self.sentence.has_reading(self.end):
             return Fit.DOUBTFUL
         return min(left, right)
+
+    def _may_be_a_term(self) -> bool:
+        """An unlisted word is still shown in a statute or a clinical report, as it is hard."""
+        return self.entry.category in _CONTENT and self.entry.source not in SOURCES
 
     def _holds(self, condition: str) -> bool:
         name, wanted, pattern, classes = _condition(condition)
@@ -102,8 +105,8 @@ class Match(NamedTuple):
             return self._near(pattern) == wanted
         if name == "sentence":
             return self.sentence.has(pattern) == wanted
-        if name == "legal":
-            return self.sentence.has(_LEGAL) == wanted
+        if name in GENRES:
+            return (name in self.sentence.genres) == wanted
         return name != "polite" or self.sentence.is_polite == wanted
 
     def _is_a_title(self) -> bool:

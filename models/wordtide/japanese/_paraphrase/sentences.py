@@ -28,6 +28,20 @@ _OUTLOOK = re.compile(
     "おそれ|恐れ|見込|可能性|予[想測報]|でしょう|考えられま|場合[がも]あり|ください|下さい|[注留]意"
     "|呼び[か掛]|接近|北上|南下"
 )
+# Cues to statutes and clinical reports, in which a plainer word is seldom the same term.
+GENRES = {
+    "legal": re.compile(
+        "第[〇一二三四五六七八九十百千0-9]+[条項]|第[一二三四五六七八九十]+号|[前次同各][条項号]"
+        "|[省政府]令(?!指定|市)|に規定する|の規定|に掲げる|ものと(?:する|します)|この限りで|をいう。"
+        "|様式第|別表|(?:当該|者は、|及び|又は).{0,120}(?:な(?:らない|りません)|こと。?$)"
+    ),
+    "clinical": re.compile(
+        "症例(?:[】:]|は.{1,4}[歳代])|本症例|自験例|例を経験|主訴|既往歴[】:]|現病歴|当科|病日"
+        "|[近前]医(?![療師学])|[術診院]時所見|術[中後]経過|[術査法]を施行|腫[瘤大]|[胸腹]水|縦隔"
+        "|転移[をはと][認疑考]|結節(?!点)|浸潤|増悪|[左右][上中下]葉|すりガラス[状影]|紅斑"
+        "|(?:所見|病変|[陰状]影|肥厚|狭窄|[腫炎痛疹瘍])[をはがも]認め"
+    ),
+}
 
 
 class Clause(NamedTuple):
@@ -51,6 +65,8 @@ class Sentence:
         """The places that must be read as they are. `Proposer.propose` finds them."""
         self.kept: set[int] = set()
         """Those of them that a user has protected."""
+        self.genres: set[str] = set()
+        """`legal` or `clinical`, if it or the text around it reads so."""
         self._searched: dict[re.Pattern[str], bool] = {}
 
     def __getitem__(self, at: int) -> Token:
