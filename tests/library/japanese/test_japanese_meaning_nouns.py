@@ -27,6 +27,8 @@ def rewriter():
         ("続けることが重要だ。", "続けることが大切だ。"),
         ("顕著な差が出た。", "目立った差が出た。"),
         ("迅速な返事だ。", "すばやい返事だ。"),
+        ("案の相違点を探す。", "案の違いを探す。"),
+        ("顧客から手紙が来た。", "お客さんから手紙が来た。"),
         ("損害は甚大だ。", "損害は非常に大きい。"),
     ],
 )
@@ -44,6 +46,7 @@ def test_a_safe_wording_is_applied(rewriter, text, spoken):
         *("同署によると、火はすぐ消えた。", "同署は脱税の容疑で調べる。"),
         *("同署は容疑を固めて社長を送検した。", "同署は原因を探っている。"),
         *("迅速で柔軟な返事だ。", "多様で豊かな森だ。", "断層のすべりが顕著です。"),
+        *("顧客が増え、業績が伸びた。", "景気の減速で業績に懸念がある。"),
     ],
 )
 def test_a_wording_that_would_change_the_sense_is_not_applied(rewriter, text):
@@ -60,3 +63,10 @@ def test_a_wording_that_would_change_the_sense_is_not_applied(rewriter, text):
 )
 def test_a_warning_a_grade_or_a_term_of_art_is_not_even_questioned(rewriter, text):
     assert rewriter.rewrite(text).edits == []
+
+
+@pytest.mark.parametrize(
+    "text", ["富裕層に売る。", "不用品を集める。", "島の動植物を守る。", "巨大な市場がある。"]
+)
+def test_a_childish_wording_is_not_offered(rewriter, text):
+    assert not any(edit.alternatives for edit in rewriter.rewrite(text).edits)
