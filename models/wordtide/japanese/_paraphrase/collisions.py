@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from wordtide.japanese._paraphrase.dictionary import VERBS
 from wordtide.japanese._paraphrase.matching import Fitted, Match
 from wordtide.japanese._paraphrase.sentences import is_adverbial
 from wordtide.japanese._tokens import CONTENT, Kind, Token, locate
 
-# How many tokens away a listener still notices the same noun, the same word and the same sound.
-_SAME_NOUN, _SAME_WORD, _SAME_SOUND = 30, 8, 3
+# How many tokens away a listener still notices the same noun or verb, another word, and a sound.
+_SAME_NOUN_OR_VERB, _SAME_WORD, _SAME_SOUND = 30, 8, 3
 _RIVALS = 5  # candidates on each side whose wordings are compared
 _LIGHT = ("為る", "有る", "居る", "成る", "事", "物", "出来る", "無い")
 _KANJI = re.compile("[一-鿿]")
@@ -35,8 +36,8 @@ def without_collisions(candidates: Sequence[Rewording]) -> Iterator[Rewording]:
 
 def _collides(match: Match, base: str, rivals: Sequence[Rewording]) -> bool:
     tokens, first, end = match.sentence.tokens, match.first, match.end
-    alone = match.entry.category in ("noun", "conjunction") and len(_words(base)) < 2
-    reach = _SAME_NOUN if alone else _SAME_WORD
+    alone = match.entry.category in ("noun", "conjunction", *VERBS) and len(_words(base)) < 2
+    reach = _SAME_NOUN_OR_VERB if alone else _SAME_WORD
     heard = tokens[max(first - reach, 0) : first] + tokens[end : end + reach]
     beside = tokens[max(first - _SAME_SOUND, 0) : first] + tokens[end : end + _SAME_SOUND]
     for rival, (wording, *_) in rivals:

@@ -11,6 +11,9 @@ from wordtide.japanese._paraphrase.sentences import Sentence, is_adverbial, is_n
 from wordtide.japanese._tokens import Kind, locate
 
 _AGENT = 12  # tokens before a passive in which によって is looked for
+_SUBJECT = 3  # tokens before a verb in which が is looked for
+# が after anything but a person or a body of people, and with no object since.
+_THING = re.compile("[^国府省庁市県町村社者人氏会長員ん]が[^をてし、]*$")
 _VOICES = (Form.PASSIVE, Form.CAUSATIVE, Form.POTENTIAL)
 # The form that an auxiliary, by its lemma, asks of the verb before it.
 _ASKS_FOR = {
@@ -63,7 +66,7 @@ def fit_verb(match: Match, wording: Wording) -> Fitted | None:
         return None
     form, suffix, end = found
     base, sure = _for_its_arguments(match, wording, form)
-    if not (verb := predicate(base)):
+    if not (verb := predicate(base)) or _has_a_thing_act(match, wording, base, form):
         return None
     if not verb.is_verb:
         return fit_adjective(match, base)
@@ -94,6 +97,13 @@ def fit_verb(match: Match, wording: Wording) -> Fitted | None:
     if form is Form.EUPHONIC and suffix == sentence[end - 1].surface and text.endswith(suffix):
         text, end = text.removesuffix(suffix), end - 1
     return Fitted(text, match.first, end, base, sure)
+
+
+def _has_a_thing_act(match: Match, wording: Wording, base: str, form: Form) -> bool:
+    """Whether a verb that takes an object would follow a mere thing with が: 感染が広げる."""
+    acts = base == wording.transitive or "object" in match.entry.conditions
+    before = match.sentence.text(match.first - _SUBJECT, match.first)
+    return acts and not match.is_own and form not in _VOICES and bool(_THING.search(before))
 
 
 def _is_humble(sentence: Sentence, end: int) -> bool:
