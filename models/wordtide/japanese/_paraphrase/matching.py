@@ -36,6 +36,15 @@ _CLASSES: dict[str, Callable[[Token], bool]] = {
     "<start>": lambda token: token is BLANK,
     "<end>": lambda token: token is BLANK or token.surface in "。!?",
 }
+# Each of these conditions is short for `sentence:` and its cues.
+_TONES = {
+    "addressed": (
+        "客様|客さま|皆様|皆さま|ください|下さい|申し|賜|存じ|いただ|頂|いたし|致し|伺|ご*|御*"
+    ),
+    "business": "当社|当グループ|連結|年度|四半期|セグメント|売上|利益|事業|業績|需要",
+    "formal": "とされ|において|における|ござい",
+    "humble": "ござい|申し上げ|賜|存じ|いただ",
+}
 
 
 class Fit(IntEnum):
@@ -238,6 +247,8 @@ def _ends_a_phrase(token: Token) -> bool:
 def _condition(text: str) -> tuple[str, bool, re.Pattern[str], tuple[str, ...]]:
     """Read `!before:の|<noun>` as its name, whether it is wanted, a pattern and its classes."""
     name, _, values = text.removeprefix("!").partition(":")
+    if name in _TONES:
+        name, values = "sentence", _TONES[name]
     classes = tuple(value for value in values.split("|") if value.startswith("<"))
     texts = (re.escape(value) for value in values.split("|") if value not in classes)
     choices = "|".join(texts).replace(r"\*", "[一-鿿]+").replace("、", "[、,]") or "(?!)"
