@@ -230,8 +230,8 @@ def test_it_highlights_japanese_words_with_their_evidence(page, server):
 
 def test_an_editor_accepts_refuses_and_rewords_edits(page, server):
     page.open(server.url, width=340)
-    page.type("#sentence", "🙂本日、住居で強い風が発生した。")
-    page.wait_for("#spoken", "🙂今日、家で強い風が発生した。")
+    page.type("#sentence", "🙂本日、利点が多い、政府が開始した事業を見た。")
+    page.wait_for("#spoken", "🙂今日、メリットが多い、政府が開始した事業を見た。")
     assert page.each("#edits input", "node.checked") == [True, True, False]
     page.wait_for("#edits li:first-child", "For each 本日, speech has")
     page.wait_for("#edits li:last-child", "Unsure")
@@ -239,10 +239,10 @@ def test_an_editor_accepts_refuses_and_rewords_edits(page, server):
     page.type("#edits li:first-child input", Keys.SPACE)
     page.type("#edits li:nth-child(2) select", Keys.ARROW_DOWN)
     page.type("#edits li:last-child input", Keys.SPACE)
-    page.wait_for("#spoken", "🙂本日、住まいで強い風が起きた。")
+    page.wait_for("#spoken", "🙂本日、よい点が多い、政府が始めた事業を見た。")
     page.type("#sentence", Keys.HOME + "雨だ。")  # the decisions outlast a change of offsets
     page.wait_for("#spoken", "雨だ。")
-    page.wait_for("#spoken", "本日、住まいで強い風が起きた。")
+    page.wait_for("#spoken", "本日、よい点が多い、政府が始めた事業を見た。")
     page.type("#polite", Keys.SPACE)
     page.wait_for("#spoken", "雨です。")
     assert max(page.each("#rewriting *", "node.getBoundingClientRect().right")) <= 340
