@@ -86,7 +86,7 @@ def test_the_words_of_a_warning_are_still_suggested(rewriter):
     assert accepted(rewriter, "本日、波浪警報が出た。") == "今日、波浪警報が出た。"
 
 
-@pytest.mark.parametrize("cue", ["前条の", "主訴の"])
+@pytest.mark.parametrize("cue", ["前条の", "所掌の", "主訴の", "術後3日の"])
 def test_a_statute_or_a_case_report_keeps_its_content_words(rewriter, cue):
     text = f"{cue}書籍及び器具を用いる。"
     assert rewriter.rewrite(text).text == f"{cue}書籍と器具を用いる。"
