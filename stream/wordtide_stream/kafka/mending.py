@@ -3,6 +3,7 @@
 import selectors
 import socket
 import ssl
+import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
@@ -14,6 +15,7 @@ from kafka.net.compat import KafkaNetClient
 from kafka.net.sasl import register_sasl_mechanism
 from kafka.net.sasl.msk import AwsMskIamClient, SaslMechanismAwsMskIam
 from kafka.net.sasl.oauth import AbstractTokenProvider
+from kafka.protocol.schemas.fields.struct import StructField
 
 from wordtide import WordtideError
 from wordtide_stream.core.rejection import UnavailableError
@@ -86,6 +88,21 @@ class _Iam(SaslMechanismAwsMskIam):  # type: ignore[misc]
 
 
 register_sasl_mechanism("AWS_MSK_IAM", _Iam, overwrite=True)
+
+
+_compile_decoder, _compiling = StructField.compiled_decode_from, threading.Lock()
+
+
+def _compile_alone(struct: StructField, *arguments: Any, **options: Any) -> Any:
+    """Two threads that compile one reply's decoder at once can leave a broken one in the cache.
+
+    From then on every such request in the process times out.
+    """
+    with _compiling:
+        return _compile_decoder(struct, *arguments, **options)
+
+
+StructField.compiled_decode_from = _compile_alone
 
 
 def broker_version(admin: KafkaAdminClient) -> tuple[int, ...]:

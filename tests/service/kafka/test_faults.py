@@ -4,12 +4,14 @@ import math
 import shutil
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from types import SimpleNamespace
 
 import pytest
 from kafka import OffsetAndMetadata, TopicPartition, errors
 from kafka.admin import ConfigResource, ConfigResourceType
+from kafka.protocol.metadata import ApiVersionsResponse
 
 import corpus
 from harness import PATIENCE, eventually
@@ -218,3 +220,18 @@ def test_ingest_alone_refuses_pages_over_http_until_a_replica_catches_up(serving
         with serving("replica"):
             eventually(lambda: not reasons(ingest), "the backlog to go")
         assert ingest.writer.accept("pages", PAGE).position == 6
+
+
+def test_clients_that_read_their_first_replies_at_once_can_go_on_reading(monkeypatch):
+    reply, struct = ApiVersionsResponse[3], ApiVersionsResponse._struct
+    data = reply(error_code=35, api_keys=[], throttle_time_ms=0).encode()
+    emit, delays = struct.emit_decode_from, [0.2, 0.1]  # the first to start is the first to end
+
+    def emit_slowly(*arguments, **options):
+        time.sleep(delays.pop())
+        emit(*arguments, **options)
+
+    monkeypatch.setattr(struct, "_compiled_encoders", {})
+    monkeypatch.setattr(struct, "emit_decode_from", emit_slowly)
+    with ThreadPoolExecutor(2) as pool:
+        assert [each.error_code for each in pool.map(reply.decode, [data, data])] == [35, 35]
