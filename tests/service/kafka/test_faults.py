@@ -224,7 +224,7 @@ def test_ingest_alone_refuses_pages_over_http_until_a_replica_catches_up(serving
 
 def test_clients_that_read_their_first_replies_at_once_can_go_on_reading(monkeypatch):
     reply, struct = ApiVersionsResponse[3], ApiVersionsResponse._struct
-    data = reply(error_code=35, api_keys=[], throttle_time_ms=0).encode()
+    data = reply(error_code=0, api_keys=[], throttle_time_ms=5).encode()
     emit, delays = struct.emit_decode_from, [0.2, 0.1]  # the first to start is the first to end
 
     def emit_slowly(*arguments, **options):
@@ -234,4 +234,4 @@ def test_clients_that_read_their_first_replies_at_once_can_go_on_reading(monkeyp
     monkeypatch.setattr(struct, "_compiled_encoders", {})
     monkeypatch.setattr(struct, "emit_decode_from", emit_slowly)
     with ThreadPoolExecutor(2) as pool:
-        assert [each.error_code for each in pool.map(reply.decode, [data, data])] == [35, 35]
+        assert {each.throttle_time_ms for each in pool.map(reply.decode, [data, data])} == {5}
