@@ -15,6 +15,7 @@ from kafka.net.compat import KafkaNetClient
 from kafka.net.sasl import register_sasl_mechanism
 from kafka.net.sasl.msk import AwsMskIamClient, SaslMechanismAwsMskIam
 from kafka.net.sasl.oauth import AbstractTokenProvider
+from kafka.protocol.api_header import ResponseClassRegistry
 from kafka.protocol.schemas.fields.struct import StructField
 
 from wordtide import WordtideError
@@ -102,7 +103,17 @@ def _compile_alone(struct: StructField, *arguments: Any, **options: Any) -> Any:
         return _compile_decoder(struct, *arguments, **options)
 
 
+def _register_once(reply: Any) -> None:
+    """Keep the first class for a kind of reply, which is the one that its module holds.
+
+    Each version's class would take its place, by a weak reference. If two threads make that class
+    at once, the registered one may be collected, and then no such reply is ever read again.
+    """
+    ResponseClassRegistry._response_class_registry.setdefault(reply.API_KEY, reply)
+
+
 StructField.compiled_decode_from = _compile_alone
+ResponseClassRegistry.register_response_class = _register_once
 
 
 def broker_version(admin: KafkaAdminClient) -> tuple[int, ...]:

@@ -1,5 +1,6 @@
 """Topics on a real broker are spoiled under a service, which runs in this process to save time."""
 
+import gc
 import math
 import shutil
 import threading
@@ -11,6 +12,7 @@ from types import SimpleNamespace
 import pytest
 from kafka import OffsetAndMetadata, TopicPartition, errors
 from kafka.admin import ConfigResource, ConfigResourceType
+from kafka.protocol.api_header import ResponseClassRegistry
 from kafka.protocol.metadata import ApiVersionsResponse
 
 import corpus
@@ -235,3 +237,13 @@ def test_clients_that_read_their_first_replies_at_once_can_go_on_reading(monkeyp
     monkeypatch.setattr(struct, "emit_decode_from", emit_slowly)
     with ThreadPoolExecutor(2) as pool:
         assert {each.throttle_time_ms for each in pool.map(reply.decode, [data, data])} == {5}
+
+
+def test_a_reply_can_be_read_after_two_clients_have_each_made_its_class():
+    kept = ApiVersionsResponse[3]
+    del ApiVersionsResponse._VERSIONS[3]
+    assert ApiVersionsResponse[3] is not kept
+    ApiVersionsResponse._VERSIONS[3] = kept
+    gc.collect()
+    header = SimpleNamespace(request_api_key=kept.API_KEY, request_api_version=3)
+    assert ResponseClassRegistry.get_response_class(header) is kept
