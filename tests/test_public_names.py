@@ -34,6 +34,7 @@ def all_nodes(folder):
     return [node for tree in trees for node in ast.walk(tree)]
 
 
+@cache
 def nodes(folder, kind):
     return [node for node in all_nodes(folder) if isinstance(node, kind)]
 

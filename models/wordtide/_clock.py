@@ -1,4 +1,4 @@
-"""The dates of pages, made safe to fade a model by."""
+"""Measures a model's age by the dates of its pages, in a way that a wrong date cannot upset."""
 
 import math
 from bisect import bisect_left
@@ -13,7 +13,7 @@ Time: TypeAlias = datetime | float | None
 _DAY = 86_400.0
 _VOTERS = 5  # the present is the median date of this many pages, so two strays cannot move it
 _LONGEST_STEP_DAYS = 7.0
-_PATIENCE = 1_000  # late pages in a row, after which it is the clock that is wrong
+_PATIENCE = 1_000  # after this many late pages in a row, the clock is set back to their date
 _MOST_PERIODS = 256
 
 
@@ -54,7 +54,7 @@ class PageClock:
         return self.age
 
     def since(self, time: Time) -> float:
-        """Return the days by which a page is older than the present. One with no date is not."""
+        """Return the days by which a page is older than the present, or 0 if it has no date."""
         if time is None or self.now is None:
             return 0.0
         return max(self.now - _seconds(time), 0.0) / _DAY

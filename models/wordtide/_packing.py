@@ -1,4 +1,4 @@
-"""A starter's file: a state archive whose hash tables are stored by column, less their gaps."""
+"""Reads and writes starters' files, whose hash tables are stored by column without empty slots."""
 
 from pathlib import Path
 from typing import Any

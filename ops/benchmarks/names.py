@@ -23,8 +23,8 @@ from typing import Any
 import bulletins
 from wordtide import NameBook, starter
 from wordtide.captions import Captioner, Reader, Settings
-from wordtide.names import find_names
 from wordtide.punctuation import Restorer
+from wordtide_stream.answers.briefing import find_names
 
 _NAMED = {"PERSON", "ORG", "PRODUCT", "GPE", "FAC"}
 _NEWS_PAGES = 3000
@@ -61,7 +61,8 @@ class Studio:
         """Do as `wordtide teach` does with a list of people, and with `--from`."""
         for name in people:
             self.restorer.capitalizer.teach(name)
-        for name, uses in find_names((page["text"] for page in pages), self.book.lang).items():
+        texts, lang = [page["text"] for page in pages], self.book.lang
+        for name, uses in find_names(texts, lang, starter.capitalizer(lang)).items():
             self.restorer.capitalizer.teach(name, uses=uses)
         return self
 

@@ -1,4 +1,5 @@
-"""Measure the starter models. docs/starter-models.md has the results, and lists the corpora.
+"""Measure the starter models. docs/starter-models.md has the results, and the
+README beside the models lists the corpora.
 
 python ops/benchmarks/starter.py CORPORA            everything
 python ops/benchmarks/starter.py CORPORA quality    capitals with no learning, beside `truecase`

@@ -16,7 +16,7 @@ from wordtide._kernels.table import WAYS, Table
 from wordtide._text.alphabet import encode
 from wordtide._text.tokens import CONTEXT, LOOKAHEAD, LOWER, MIXED, SPELLED, TITLE
 from wordtide.casing import Capitalizer
-from wordtide.casing._features import LEFT_BIGRAM, PAPER_FEATURES, RIGHT_BIGRAM
+from wordtide.casing._features import LEFT_BIGRAM, RIGHT_BIGRAM
 from wordtide.casing._lexicon import ENTRY, FAINTEST_COUNT, remember
 from wordtide.casing._tagger import MEMORY_SIZE, STEP, tag
 from wordtide.casing._words import scan
@@ -103,9 +103,8 @@ def _bigrams(phrases: list[str]) -> Records:
     """Return the bigram features inside some phrases, each as if it had been seen once."""
     words = scan(encode("\n".join(phrases)), lines=True)
     steps, memory = np.zeros(len(words), STEP), np.zeros(MEMORY_SIZE, np.int32)
-    blank = Capitalizer().to_state()
-    model = Table(ENTRY).records, Table(WEIGHTS).records, blank["patterns"], blank["gate"]
-    tag(words, CONTEXT, len(words) - LOOKAHEAD, steps[CONTEXT:], memory, *model, PAPER_FEATURES)
+    model = Capitalizer(features="paper")._tables()
+    tag(words, CONTEXT, len(words) - LOOKAHEAD, steps[CONTEXT:], memory, model)
     left = np.flatnonzero(words["cased"][:-1] & words["cased"][1:])
     both = [steps["keys"][left, RIGHT_BIGRAM], steps["keys"][left + 1, LEFT_BIGRAM]]
     keys, at = np.unique(both, return_index=True)

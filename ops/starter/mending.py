@@ -27,7 +27,6 @@ import speech_corpora
 from mending_lessons import Call, Recording, calls_to_fit, examples
 from wordtide import Capitalizer, NameBook
 from wordtide.names import _evidence, _index
-from wordtide.names._evidence import Grounds
 from wordtide.names._usage import FOLDER
 from wordtide.state import State, write_archive
 
@@ -118,8 +117,8 @@ def _rows(path: Path) -> list[dict[str, Any]]:
     return list(map(json.loads, path.read_text("utf-8").splitlines()))
 
 
-def untrained() -> HistGradientBoostingClassifier:
-    signs = [(name in _FOR.split()) - (name in _AGAINST.split()) for name in Grounds._fields]
+def untrained(features: Sequence[str]) -> HistGradientBoostingClassifier:
+    signs = [(name in _FOR.split()) - (name in _AGAINST.split()) for name in features]
     return HistGradientBoostingClassifier(
         max_iter=300, learning_rate=0.05, max_leaf_nodes=31, min_samples_leaf=30, max_features=0.3,
         l2_regularization=10, monotonic_cst=signs, early_stopping=False, random_state=0,
@@ -160,4 +159,5 @@ if __name__ == "__main__":
         for example in examples(each.recording, each.briefed, each.book)
     ]
     grounds, right, weights = zip(*found, strict=True)
-    store(trees=exported(untrained().fit(np.array(grounds, np.float32), right, weights)))
+    rows = np.array([[*each.values()] for each in grounds], np.float32)
+    store(trees=exported(untrained([*grounds[0]]).fit(rows, right, weights)))

@@ -30,7 +30,7 @@ DAMPING = 0.1  # keeps a feature's first step in proportion to the error
 
 _SQUARE_UNIT = 1 / 32
 _LARGEST = 32767
-_NEW_FEATURE_ERROR = 0.2  # a smaller error is not worth a record
+_NEW_FEATURE_ERROR = 0.2  # a new feature is stored only after an error of at least this
 _Sums: TypeAlias = tuple[int, int, int, int]
 
 
@@ -42,7 +42,7 @@ def feature(template: int, a: int, b: int, c: int) -> int:
 
 @kernel
 def pack(a: int, b: int, c: int, d: int) -> int:
-    """Make one value of four small ones."""
+    """Pack four values of one byte each into one integer."""
     return a | b << 8 | c << 16 | d << 24
 
 

@@ -13,12 +13,12 @@ from wordtide._kernels.native import Record, Records, entry, erase, kernel, pref
 from wordtide.state import State
 
 WAYS = 4  # records in a bucket
-HELD, DROPPED = range(2)  # a table's tally
+HELD, DROPPED = range(2)  # the indexes of a table's `tally`, which counts its records
 ODD = 0x2545F4914F6CDD1D  # multiplying by it stirs a number's bits upwards
 
 _SMALLEST_CAPACITY = 1_000
 _CACHE_LINE = 64
-_ROOM = 4  # records for each one held, at which few buckets overflow
+_ROOM = 4  # a table grows to this many places for each record, so that few buckets overflow
 
 
 @kernel
@@ -39,13 +39,13 @@ def _bucket(table: Records, key: int) -> int:
 
 @kernel
 def expect(table: Records, key: int) -> None:
-    """Have a key's bucket on its way from memory."""
+    """Prefetch a key's bucket, so that it is in the processor's cache when it is read."""
     prefetch(table, _bucket(table, key))
 
 
 @kernel
 def probe(table: Records, key: int) -> Record:
-    """Return the key's record if it has one, else one with another key. Takes no branch."""
+    """Return the key's record, or else a record with another key. The lookup has no branches."""
     at = _bucket(table, key)
     way = (table[at + 1].key == key) | (table[at + 2].key == key) << 1
     return table[at + (way | (table[at + 3].key == key) * 3)]

@@ -4,7 +4,7 @@ import threading
 
 
 class Turns:
-    """A lock whose queue keeps a thread that lets go from going straight back in."""
+    """A fair lock: a thread that releases it cannot take it again ahead of one that is waiting."""
 
     def __init__(self) -> None:
         self._queue, self._held = threading.Lock(), threading.Lock()

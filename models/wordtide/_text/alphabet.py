@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from typing import cast
@@ -14,7 +14,7 @@ from wordtide._kernels.native import Records, cache_folder
 from wordtide.state import Archive, write_archive
 from wordtide.tags import ESCAPE, TAG
 
-# Kinds of character. Those from MARK up make words.
+# These are the kinds of character. MARK and all later kinds can be part of a word.
 HIDDEN, SPACE, NEWLINE, BREAK, SYMBOL, MARK, OPAQUE, DIGIT, CASELESS, SMALL, CAPITAL = range(11)
 
 CHARACTER = np.dtype(
@@ -55,7 +55,7 @@ def encode(text: str) -> Records:
     """Return the code points of a text, with markup hidden and each web or mail address opaque."""
     codes = plain_codes(text)
     done = 0
-    for at in sorted(_anchors(text)):
+    for at in sorted(occurrences(_ANCHORS, text)):
         if at < done or not (match := _NOT_PROSE.match(text, at)):
             continue
         start, end = match.span()
@@ -68,11 +68,13 @@ def encode(text: str) -> Records:
     return codes
 
 
-def _anchors(text: str) -> Iterator[int]:
-    for anchor in _ANCHORS:
-        at = -1
-        while (at := text.find(anchor, at + 1)) >= 0:
+def occurrences(anchors: Iterable[str], text: str, start: int = 0) -> Iterator[int]:
+    """Yield the offset of every occurrence of each anchor in text[start:]."""
+    for anchor in anchors:
+        at = text.find(anchor[0], start)  # one character is found many times faster than two
+        while at >= 0 and (at := text.find(anchor, at)) >= 0:
             yield at
+            at += 1
 
 
 def without_markup(codes: Records) -> Records:

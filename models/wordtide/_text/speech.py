@@ -1,14 +1,14 @@
 """Finds what captions hold besides speech: sounds, and the signs of a new speaker or a song.
 
-Only answers use this. A page is learned as it is written.
+Only prediction uses this module. A page is learned as it is written.
 """
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from wordtide._kernels.native import Records
-from wordtide._text.alphabet import AS_HIDDEN, AS_TURN, CODE_MASK, encode
+from wordtide._text.alphabet import AS_HIDDEN, AS_TURN, CODE_MASK, encode, occurrences
 from wordtide.tags import TAG, VOICE
 
 _TAGS = rf"(?:[ \t\ufeff]|{TAG}){{0,20}}+"
@@ -41,23 +41,8 @@ _SPEECH = re.compile(rf"{_TAGS}[^\s\-–—.,;]")  # not the dash after a news a
 _SPEAKER = re.compile(r".\s*(?:speaker|spk)(?![a-z])|.*:$", re.IGNORECASE | re.DOTALL)
 _WORDS_OF_A_SOUND = 4  # more of them in round brackets are an aside, unless all in capitals
 
-# A speaker's name has none of these: "he said:", "like this:".
-_NO_NAME = frozenset(
-    """
-    a about all an and are as ask asked asks at be but by example following for from goes he here
-    his however i in is it it's its like me my not of on one or our said say saying says she so
-    that that's their them there these they things think this those thought three to two us was we
-    we're were what which with you your
-    aqui as assim com como disse diz do dois duas e ela ele eles em era essa esse esta este eu
-    exemplo foi isso isto mas na nas no nos num numa o os para por que se seguinte seja são três um
-    uma é
-    así con dice dijo ejemplo el en es esto la las los pero una y yo él
-    avec ce ceci dit elle est et exemple il je le les mais nous pour un une vous
-    che detto disse esempio gli io ma per questo è
-    aber also auf beispiel das der die ein eine er für ich ist mit sagt sagte sie und wir zu
-    dat dit een het hij ik maar met voor zegt zei zij
-    """.split()  # noqa: SIM905
-)
+# A speaker's name has none of these words, as "he said:" has. The list is model-written.
+_NO_NAME = frozenset(Path(__file__).with_name("not_names.txt").read_text("utf-8").split())
 
 
 @dataclass
@@ -69,7 +54,7 @@ class Directions:
     labels: list[tuple[int, int]] = field(default_factory=list)
     """ANN: and MAN 2:, with the colon. Each is a sentence of its own."""
     turns: list[int] = field(default_factory=list)
-    """Characters, none of them in a word, after which a sentence starts for sure."""
+    """The offsets of characters, outside any word, after which a sentence is sure to start."""
     voice: str = ""
     """The last WebVTT voice."""
 
@@ -82,7 +67,7 @@ def directions(text: str, start: int = 0, *, voice: str = "", opens: bool = True
     ([(8, 15)], [(22, 28)], [21, 27])
     """
     found, done = Directions(voice=voice), start
-    for at in sorted(_anchors(text, start)):
+    for at in sorted(occurrences(_ANCHORS, text, start)):
         if at >= done and (match := _ANYWHERE.match(text, at)):
             done = match.end()
             if match["sound"]:
@@ -114,14 +99,6 @@ def join_initials(text: str, codes: Records) -> Records:
     for dot in _INITIALS.finditer(text):
         codes[dot.end() - 1] = ord(" ") | AS_HIDDEN
     return codes
-
-
-def _anchors(text: str, start: int) -> Iterator[int]:
-    for anchor in _ANCHORS:
-        at = text.find(anchor[0], start)  # one character is found many times faster than two
-        while at >= 0 and (at := text.find(anchor, at)) >= 0:
-            yield at
-            at += 1
 
 
 def _add_sound(found: Directions, text: str, start: int, end: int) -> None:

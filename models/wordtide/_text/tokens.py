@@ -67,7 +67,7 @@ _SHAPE_LETTERS = 5  # at two bits each, after a leading 1
 _SHAPE_MASK = (1 << 2 * _SHAPE_LETTERS + 1) - 1
 
 
-def tokenize(codes: Records, context: Records, *, lines: bool = False) -> Records:
+def tokenize(codes: Records, context: Records = _NO_TOKENS, *, lines: bool = False) -> Records:
     """Return the CONTEXT tokens given, those of a text and LOOKAHEAD blanks, in the same dtype.
 
     A paragraph ends at an empty line. With `lines`, each line is a text of its own.
@@ -87,7 +87,7 @@ def page_tokens(text: str) -> tuple[Records, Records]:
 
     The models that learn the page share them, and must not change them.
     """
-    return (codes := encode(text)), tokenize(codes, _NO_TOKENS, lines=True)
+    return (codes := encode(text)), tokenize(codes, lines=True)
 
 
 @entry

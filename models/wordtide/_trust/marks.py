@@ -8,14 +8,14 @@ from wordtide._kernels.native import Records
 from wordtide._kernels.table import ODD
 
 CLAIMS = 1 << 17
-"""The length of the table, which has a checksum of the last claim in each place and its maker."""
+"""The slots in the table of claims. Each has a checksum of its latest claim and of the source."""
 
-_EXPECTED = 0.8  # the probability above which a mark is no claim
+_EXPECTED = 0.8  # a written mark is a claim if the model gives it a lower probability than this
 _OUTLANDISH = 0.25  # the share of gaps with another mark than the model's. News has under 0.1
 
 
 def vet(words: Records, claims: Records, source: str) -> None:
-    """Make those tagged words that should not teach seem certain, and so not worth a step."""
+    """Set the probabilities of the words that must not teach to 1, so that learning skips them."""
     written, marks = words["written"], words["marks"]
     if np.mean(words["mark"] != written) > _OUTLANDISH:
         marks[:] = 1

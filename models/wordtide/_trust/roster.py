@@ -15,19 +15,20 @@ from wordtide._trust.spellings import (
     PROVEN,
     SPEAKER,
     WELL_KNOWN,
+    SourceTables,
 )
 from wordtide._trust.votes import SEATED, VOTES
 from wordtide._trust.withdrawal import take_back
 from wordtide.state import State
 
 OWN = ""
-"""What stands for the source of a page that has none."""
+"""The name that is used as the source of a page that has none."""
 
-_RECORD = 500  # words on sound pages, from which a source has a record
-_MOST_FROM_A_PAGE = 80  # of those words, so that a record takes seven pages at least
+_RECORD = 500  # a source has a record once its sound pages have had this many words
+_MOST_FROM_A_PAGE = 80  # the most words that one page adds, so a record takes seven pages or more
 _MOST_DISPUTED = 0.02  # the share of a sound page's words that may go against established usage
 _MOST_SOURCES = 20_000
-_NUMBERS = SEATED - 1  # far more, so that a forgotten source's number rests before it is reused
+_NUMBERS = SEATED - 1  # far more numbers than sources, so that none is soon used again
 
 
 class Ballot(NamedTuple):
@@ -36,19 +37,19 @@ class Ballot(NamedTuple):
 
 
 class _Source(NamedTuple):
-    number: int  # by which the kernels know it
-    credit: int = 0  # for its latest words, which rises and falls
+    number: int  # stands for the source in the kernels
+    credit: int = 0  # rises when its words agree with the model, and falls when they do not
     record: int = 0  # words on its sound pages
 
 
 class Roster:
-    """It stays empty, and costs nothing, until a page names its source."""
+    """A capitalizer's sources. It stays empty, and costs nothing, until a page names its source."""
 
     def __init__(self) -> None:
         self.ballots = Table(VOTES)
         self.claims: Records = np.zeros(0, CLAIM)
         self.speaker: Records = np.zeros(1, SPEAKER)
-        self.unheeded = 0  # pages
+        self.unheeded = 0  # how many pages came from sources that had no credit left
         self._known: dict[str, _Source] = {}  # the longest silent first
         self._names: dict[int, str] = {}  # by number
         self._last_number = 0
@@ -76,8 +77,8 @@ class Roster:
         if self._known:
             self.ballots = self.ballots.fitted(limit, words)
 
-    def tables(self) -> tuple[Records, Records, Records, Records]:
-        return self.ballots.records, self.ballots.tally, self.claims, self.speaker
+    def tables(self) -> SourceTables:
+        return SourceTables(self.ballots.records, self.ballots.tally, self.claims, self.speaker)
 
     def end(self, source: str | None, verified: bool) -> None:
         """Add the page to its source's record, if it was sound."""

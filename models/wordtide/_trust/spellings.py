@@ -1,5 +1,7 @@
 """Decides what each word of a page may teach the capitalizer, and notes who has used it."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from wordtide._kernels.maxent import feature, log
@@ -22,15 +24,15 @@ from wordtide._trust.votes import (
 )
 
 UNHEARD, BELIEVED, KNOWN, NEWCOMER = range(4)
-"""A page's `role`. No page has had a source yet, or it is believed, or it is from a stranger with a
-record, or from one with none."""
+"""A page's `role`. It is UNHEARD until any page has had a source. A BELIEVED page is trusted or has
+no source. Any other is KNOWN if its source has a record, and otherwise NEWCOMER."""
 
 SPEAKER = np.dtype(
     [
         ("source", "i4"),
         ("role", "i4"),
         ("credit", "i4"),
-        ("heeded", "i4"),  # if not, the page teaches little but new words
+        ("heeded", "i4"),  # if false, the page teaches little besides new words
         ("words", "i4"),
         ("disputed", "i4"),  # the words that go against established usage
         ("flagrant", "i4"),  # those of them in a spelling that is both odd and unheard of
@@ -50,17 +52,26 @@ CLAIMS = 1 << 18
 _FINE = 25  # the credit that a contradiction costs, where any word earns one
 PROVEN, _MOST_CREDIT = 500, 1000
 _RARE, _UNHEARD_OF = 0.15, 0.01  # a spelling's share of a word's uses
-_KNOWN, WELL_KNOWN = 1.5, 9.5  # uses. A capital needs more, as any word may turn up in a name
+_KNOWN, WELL_KNOWN = 1.5, 9.5  # uses that make a word known; see `_is_known`
 _SURE = 0.9
 _UNANIMOUS = 0.98
-_YOUNG = 3.0  # uses, below which a word's spelling is still open
+_YOUNG = 3.0  # a word with fewer uses than this has no settled spelling
 _LONGEST_RUN = 3  # pages of one source with a word, before another source has to use it
-_MOST_USES = 12  # of a word's rarer cases on one page
+_MOST_USES = 12  # the most uses of a word's rarer cases that one page can teach
 _MOST_LEAD = 2  # pages by which one source may outdo all others in a word's rarer cases
-_SAFE_ODDS = 2.0  # the log odds that DOUBT leaves
-_WHOLE_STEP = 12.0  # the most that a step moves them
+_SAFE_ODDS = 2.0  # a DOUBT step leaves the model's own choice ahead by these log odds
+_WHOLE_STEP = 12.0  # the most that a whole step moves the log odds
 _REPEATED = -1
 _AHEAD = 8
+
+
+class SourceTables(NamedTuple):
+    """All that a capitalizer knows of its sources, as the kernels take it."""
+
+    ballots: Records
+    tally: Records  # of the ballots
+    claims: Records
+    speaker: Records  # one SPEAKER
 
 
 @kernel
@@ -70,13 +81,11 @@ def vet(
     stop: int,
     lexicon: Records,
     lexicon_tally: Records,
-    ballots: Records,
-    tally: Records,
-    claims: Records,
-    speaker: Record,
+    sources: SourceTables,
     page: int,
 ) -> None:
     """Record a source's use of tagged words, and limit what they teach."""
+    ballots, claims, speaker = sources.ballots, sources.claims, sources.speaker[0]
     proven = speaker.credit >= PROVEN
     _assess(words, start, stop, ballots, speaker)
     for i in range(start, stop):
@@ -84,14 +93,14 @@ def vet(
         word = words[i]
         if not word.allowed or word.shouted:
             continue
-        if word.first and word.written == TITLE:  # which says nothing about the word
+        if word.first and word.written == TITLE:  # this capital says nothing about the word
             word.allowed *= speaker.heeded
             word.teaches = COUNT_ONLY if speaker.role == NEWCOMER else EVERYTHING
             continue
         if not speaker.heeded and word.uses >= _YOUNG and _is_as_expected(word):
             word.allowed = 0
             continue
-        votes = claim(ballots, tally, to_key(word.hash))
+        votes = claim(ballots, sources.tally, to_key(word.hash))
         note_use(votes, word, speaker.source, page)
         _note_standing(votes, word, speaker.role)
         uses = 0.0 if _is_placed(word) else _poll(votes, word, speaker)
@@ -109,7 +118,7 @@ def vet(
 
 @kernel
 def _assess(words: Records, start: int, stop: int, ballots: Records, speaker: Record) -> None:
-    """Add tagged words to their source's credit, and to the counts that tell a sound page."""
+    """Update a source's credit by tagged words, and count those that make its page unsound."""
     credit = speaker.credit
     for i in range(start, stop):
         word = words[i]
@@ -170,6 +179,7 @@ def _is_established(word: Record) -> bool:
 
 @kernel
 def _is_known(word: Record) -> bool:
+    """Lower and title case need more uses, since any word may turn up in a name."""
     return bool(word.uses > (WELL_KNOWN if word.written <= TITLE else _KNOWN))
 
 
@@ -190,6 +200,7 @@ def _is_as_expected(word: Record) -> bool:
 def _weigh_stranger(
     words: Records, i: int, votes: Record, claims: Records, speaker: Record, proven: bool
 ) -> int:
+    """Return what a word `teaches` if its page is not believed."""
     word = words[i]
     usual = share(word)
     if votes.grace and spelling(word) == votes.rival:

@@ -11,7 +11,7 @@ VOTES = np.dtype(
         ("key", "i4"),
         ("page", "i4"),  # the last page that used the word
         ("mixed", "i4"),  # the capitals that OTHER_MIXED stands for
-        ("sources", "u2", SEATS),  # the last to use it, newest first
+        ("sources", "u2", SEATS),  # the last sources to use the word, newest first
         ("cases", "i1", SEATS),  # how each of them wrote it, or OTHER_MIXED
         ("pages", "i1", SEATS),  # and on how many pages running: negative if it has no record
         ("givers", "u2", 4),  # for each case, the one source that gave it, SEATED, or 0
@@ -20,9 +20,9 @@ VOTES = np.dtype(
         ("lead", "i1"),  # the pusher's pages, less those of all others
         ("pushed", "i1"),  # whether the last page is in that, or -1 if it has not even voted
         ("run", "i1"),  # the newest source's pages since any other used the word
-        ("uses", "i1"),  # the unusual ones on the last page
+        ("uses", "i1"),  # how many unusual uses the last page had
         ("rival", "i1"),  # a case that some sources have taken up
-        ("support", "i1"),  # their pages
+        ("support", "i1"),  # how many pages those sources have given the rival
         ("grace", "i1"),  # pages for which a rival that has won is learned from anyone
         ("owned", "i1"),  # whether all that is known of the word comes from one source
         ("open", "i1"),  # whether its spelling has yet to be established
@@ -33,9 +33,9 @@ VOTES = np.dtype(
 )
 OTHER_MIXED = MIXED + 1  # a mixed-case spelling that is not the lexicon's
 SEATED = 0xFFFF  # in place of a giver: several sources gave the case, and each still has its seat
-RESPELLED = 12  # the support at which a rival wins
-SURPRISING = 0.3  # a case with less than this share of a word's uses
-MOST = 100  # where a count in one byte stops
+RESPELLED = 12  # a rival case wins when it has this much support
+SURPRISING = 0.3  # a case is surprising if it has less than this share of a word's uses
+MOST = 100  # the limit of the counts that are stored in one byte
 
 QUORUM = 3
 _EACH = RESPELLED // QUORUM  # the most support that one source can give
@@ -70,12 +70,12 @@ def note_use(votes: Record, word: Record, source: int, page: int) -> None:
 
 @kernel
 def vote(votes: Record, word: Record, source: int, has_record: bool) -> bool:
-    """Seat a source first, with its spelling of a word. Tell whether that has now respelled it."""
+    """Record a source's spelling of a word in the first seat. Return True if it has now won."""
     case = spelling(word)
     if case == OTHER_MIXED and votes.mixed != word.capitals & SPELLED:
         _forget_other_mixed(votes, word.capitals & SPELLED)
     if votes.pushed >= 0 and votes.cases[0] == case:
-        return False  # as earlier on this page
+        return False  # the source has already cast this vote on this page
     votes.pushed = max(votes.pushed, 0)
     votes.values[word.written] = min(votes.values[word.written] + 1, MOST)
     votes.grace -= votes.grace > 0
@@ -170,7 +170,7 @@ def note_gift(votes: Record, word: Record, source: int) -> None:
 
 @kernel
 def respell(entry: Record, votes: Record, word: Record, uses: float) -> None:
-    """Leave a word with no counts but so many for its spelling here, which has won.
+    """Replace all of a word's counts by `uses` of the spelling that it has here, which has won.
 
     The winners of an open word may be unable to move its weights, so its old cases are withdrawn.
     """

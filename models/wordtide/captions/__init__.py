@@ -9,21 +9,18 @@
 Thank you.
 """
 
-from wordtide.captions._acronyms import join_letters
 from wordtide.captions._captioner import Captioner
 from wordtide.captions._cues import CueCutter
-from wordtide.captions._figures import write_numbers
 from wordtide.captions._formats import FORMATS
 from wordtide.captions._reader import RECOGNISERS, Reader
 from wordtide.captions._settings import Layout, Settings
 from wordtide.captions._values import Cue, MessageError, TimedWord, Turn, Update
-from wordtide.captions._writers import WEBVTT_HEADER, CueWriter, to_srt, to_webvtt
+from wordtide.captions._writers import CueWriter, to_srt, to_webvtt
 from wordtide.live import Result
 
 __all__ = [
     "FORMATS",
     "RECOGNISERS",
-    "WEBVTT_HEADER",
     "Captioner",
     "Cue",
     "CueCutter",
@@ -36,8 +33,6 @@ __all__ = [
     "TimedWord",
     "Turn",
     "Update",
-    "join_letters",
     "to_srt",
     "to_webvtt",
-    "write_numbers",
 ]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from wordtide.captions._figures import word_letters
+from wordtide.captions._figures.locales import word_letters
 from wordtide.casing import Capitalizer
 from wordtide.names import Replacement
 

@@ -77,7 +77,7 @@ def sherpa(_: Shape, message: Message, memory: Memory) -> Results:
 
 
 def _from_log(value: Any) -> float | None:
-    """Read the logarithm of a probability. Anything else says nothing."""
+    """Return the probability whose logarithm this is, or None if the value cannot be one."""
     return math.exp(max(value, -100)) if type(value) in (int, float) and value <= 0 else None
 
 
@@ -198,7 +198,7 @@ def google(shape: Shape, message: Message, _: Memory) -> Results:
 
 
 def _google_words(shape: Shape, part: Message) -> list[Word]:
-    """Return a result's list of words. Zero is a speaker, as Riva's first, only beside others."""
+    """Return a result's words. A speaker of 0 counts only if another speaker is named as well."""
     words = shape.listed(part)
     zero = 0 if any(word.speaker for word in words) else None
     return [w._replace(speaker=w.speaker or zero, confidence=w.confidence or None) for w in words]

@@ -14,19 +14,19 @@ from wordtide.tags import TAG
 from wordtide.titles import TITLES, is_abbreviation
 
 TURN_SIGNS = {"-", "–", "—", ">>", ">>>"}
-SHORTEST = 5 / 6  # seconds on screen
-FEWEST = 3  # words of a live cue
+SHORTEST = 5 / 6  # the fewest seconds for which a cue should be on screen
+FEWEST = 3  # the fewest words that a live cue should have
 
-_PHRASE = 4  # words before a break in Japanese, by which it is judged
+_PHRASE = 4  # a break in Japanese is judged by this many words before it
 _TAG = re.compile(TAG)
 _AROUND = "\"'“”‘’«»()[]¿¡「」『』（）"
 _OPENERS = {"«", "“", "(", "[", "¿", "¡"}  # French sets some of these apart with a space
 _ORDINAL = re.compile(r"\d{1,2}\.")  # in German
 
-# What a break costs. One between two ordinary words is the unit of the others.
+# These are the costs of breaks, on a scale on which a break between ordinary words costs 1.
 _SENTENCE, _CLAUSE, _BEFORE_LINK, _PLAIN, _AFTER_LINK, NEVER = 0.0, 0.2, 0.5, 1.0, 2.0, 50.0
-_FORBIDDEN = 10 * NEVER  # where even the inside of a name is the better place
-_CUE, _LINE = 0.6, 0.2  # the cost of one more
+_FORBIDDEN = 10 * NEVER  # the cost of a break that is worse even than one inside a name
+_CUE, _LINE = 0.6, 0.2  # the cost of one more cue, and of one more line
 _LATE = 0.4  # the cost of a live cue, for the square of its seconds of speech
 _SCRAP = 3.0  # the cost of a live cue of a word or two, unless they are a sentence
 
@@ -185,5 +185,5 @@ def _bare(word: str) -> str:
 
 
 def _inside_name(before: str, word: str, after: str) -> bool:
-    """Tell "Bank of England" and "Rio de Janeiro"."""
+    """Return True for the small word inside a name such as "Bank of England"."""
     return word in PARTICLES and before[:1].isupper() and before.isalpha() and after[:1].isupper()

@@ -23,7 +23,7 @@ from wordtide.state import State
 
 _LONGEST_SOUND = 6  # words
 _STEP = 1000  # words of a long result that are worked on at once
-_PHRASE = 16  # characters of committed text, by which Japanese words are found
+_PHRASE = 16  # characters of committed text that the Japanese analyser is given as context
 _RECENT = 100  # characters of committed text, in which a masked phrase may have begun
 
 
@@ -89,9 +89,8 @@ class Captioner:
                 backlog.hear(result, now, _japanese.sounds if self._is_japanese else None)
             words = [word.word for word in result.words[-_STEP:]]
             shouted = len(words) > 1 and "".join(words).isupper()
-            session.has_capitals = not shouted and (
-                session.has_capitals or any(map(is_mixed, words))
-            )
+            cased = session.has_capitals or any(map(is_mixed, words))
+            session.has_capitals = cased and not shouted
             if result.end:
                 update += self.close()
                 before = self._waiting()
@@ -115,20 +114,20 @@ class Captioner:
 
     def to_state(self) -> State:
         """Return the session, the settings and the words that wait for a cue. It has no model."""
-        parts = {
+        return self.session.to_state() | {
             "settings": msgspec.to_builtins(self.settings),
             "shown": msgspec.to_builtins(self._shown),
+            "cues": self._cutter.to_state(),
+            "recent": self._recent,
+            "feed": self._feed,
         }
-        parts |= {"cues": self._cutter.to_state(), "recent": self._recent}
-        return {**self.session.to_state(), **parts, "feed": self._feed}
 
     @classmethod
     def from_state(cls, state: State, restorer: Restorer, names: NameBook | None = None) -> Self:
         """Rebuild a captioner, which goes on exactly as the one that gave the state would."""
         settings = msgspec.convert(state["settings"], Settings)
-        captioner = cls(
-            restorer, settings, Session.from_state(state), names=names, feed=state["feed"]
-        )
+        session = Session.from_state(state)
+        captioner = cls(restorer, settings, session, names=names, feed=state["feed"])
         captioner._shown = msgspec.convert(state["shown"], Update)
         captioner._recent = state["recent"]
         captioner._cutter.restore(state["cues"])

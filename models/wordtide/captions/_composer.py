@@ -7,15 +7,17 @@ from typing import NamedTuple
 from wordtide import spacing
 from wordtide.captions import _acronyms, _figures, _names
 from wordtide.captions._figures import Figure
+from wordtide.captions._figures.locales import locale_of
+from wordtide.captions._figures.said import CONTEXT, PAUSE
 from wordtide.captions._settings import Settings
 from wordtide.captions._values import TimedWord
 from wordtide.live import Heard, Session
-from wordtide.names import Mender, Replacement
+from wordtide.names import Mender, Replacement, sound_of
 from wordtide.punctuation import Restorer, Word
 
-MOST_HELD = 40  # words that a name or a number may keep waiting
-_UNSURE = 2  # last words of Japanese, which the next character may divide otherwise
-_PAUSE = 1.5  # seconds
+MOST_HELD = 40  # the most words that an unfinished name or number may keep waiting
+_UNSURE = 2  # this many last words of Japanese wait, as the next character may divide them anew
+_PAUSE = 1.5  # no name or figure runs across a pause of this many seconds
 _LONGEST_CUE = 30  # characters of a word that are kept as context
 
 
@@ -35,7 +37,7 @@ class Composer:
     ) -> None:
         self._is_japanese = restorer.lang == spacing.JAPANESE
         if settings.numbers and not self._is_japanese:
-            _figures.locale_of(restorer.lang)
+            locale_of(restorer.lang)  # raises ValueError if the language has no figures
         self._restorer, self._mender = restorer, mender
         self._settings, self._session = settings, session
 
@@ -103,12 +105,20 @@ class Composer:
         texts, written = iter(restored.text.split(" ")), list[TimedWord]()
         for piece, words in zip(pieces, spoken, strict=True):
             shown = _names.written(list(islice(texts, len(words))), piece)
+            origins = _names.misheard(piece), _as_said(piece, heard)
             for text, word in zip(shown, words, strict=True):
                 times = round(word.start, 3), round(word.end, 3)
-                written.append(TimedWord(text, *times, word.said.speaker, _names.misheard(piece)))
+                written.append(TimedWord(text, *times, word.said.speaker, *origins))
         owners = [piece for piece, words in zip(pieces, spoken, strict=True) for _ in words]
         bound = {n for n in range(1, settled) if _are_bound(owners[n - 1], owners[n])}
         return Written(written, settled, bound)
+
+
+def _as_said(piece: Replacement, heard: list[Heard]) -> str | None:
+    """Return the recogniser's words for a figure, if it is written otherwise."""
+    said = " ".join(word.said.word for word in heard[piece.start : piece.stop])
+    rewritten = said != piece.text and sound_of(said) != sound_of(piece.text)
+    return said if rewritten and not piece.mendings else None
 
 
 def _are_bound(first: Replacement, second: Replacement) -> bool:
@@ -132,8 +142,8 @@ def _pause(one: Word, other: Word) -> float:
 
 def _last_words(earlier: str, said: list[Word], stop: int) -> str:
     """Return the context of the figures that follow `said[:stop]`."""
-    words = [word.word[-_LONGEST_CUE:] for word in said[max(stop - _figures.CONTEXT, 0) : stop]]
-    return " ".join([*earlier.split(), *words][-_figures.CONTEXT :])
+    words = [word.word[-_LONGEST_CUE:] for word in said[max(stop - CONTEXT, 0) : stop]]
+    return " ".join([*earlier.split(), *words][-CONTEXT:])
 
 
 def _unnamed(pieces: list[Replacement]) -> list[str]:
@@ -176,7 +186,7 @@ def _words(piece: Replacement, heard: list[Heard]) -> list[Heard]:
         return [first]
     if isinstance(piece, Figure) and not piece.names:  # a pause may still take a mark
         own = heard[piece.start : piece.stop]
-        paused = [_pause(a.said, b.said) >= _figures.PAUSE for a, b in pairwise([first, *own])]
+        paused = [_pause(a.said, b.said) >= PAUSE for a, b in pairwise([first, *own])]
         return [
             word if free else word._replace(said=word.said._replace(word=text))
             for text, word, free in zip(texts, own, paused, strict=True)

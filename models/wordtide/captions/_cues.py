@@ -18,13 +18,13 @@ from wordtide.state import State
 _SIGNS = {"dash": "- ", "chevrons": ">> ", "none": ""}
 _OWN_SIGN = re.compile(r"[-–—](?!\d)|>>")
 
-_LONG_PAUSE = 1.5  # no cue runs across it
-_ENOUGH = 1.5  # seconds on screen, from which a sentence need not share its cue
+_LONG_PAUSE = 1.5  # no cue runs across a pause of this many seconds
+_ENOUGH = 1.5  # a sentence that is on screen for this many seconds gets a cue to itself
 _LINGER = 0.4  # seconds for which a cue stays after its last word
-_MOST_LAG = 5.0  # seconds behind the speech, from which cues hurry to catch up
-_WINDOW = 1.6  # cues' worth of words, from which the first cue is decided
+_MOST_LAG = 5.0  # cues that are this many seconds behind the speech hurry to catch up
+_WINDOW = 1.6  # the first cue is decided once enough words wait to fill this many cues
 _AHEAD = 8  # provisional words that a live break takes into account
-_OVERDUE = 6.0  # seconds after its first word, from which a live cue waits for no better break
+_OVERDUE = 6.0  # a live cue waits for a better break until this many seconds after its first word
 
 
 class CueCutter:
@@ -44,7 +44,7 @@ class CueCutter:
         self.lang, self.layout = lang, layout or Layout()
         self._items: list[Item] = []
         self._ended: float | None = None  # when the last cue leaves the screen
-        self._speaker: str | int | None = None  # the last one who was known
+        self._speaker: str | int | None = None  # the last speaker who had a label
 
     def use(self, lang: str, layout: Layout) -> None:
         """Go on in another language or layout, to which the waiting words are fitted again."""
@@ -158,11 +158,10 @@ class CueCutter:
         if self._fits(item.text):
             yield item
             return
-        (text, start, end, speaker, _), cuts = item.word, [0]
-        while not self._fits(
-            item.sign * (not cuts[-1]) + text[cuts[-1] : cuts[-1] + 4 * self._width]
-        ):
-            last = cuts[-1] + self._width - len(item.sign) * (not cuts[-1])
+        (text, start, end, speaker, *_), cuts = item.word, [0]
+        sign = item.sign  # only the first part has it
+        while not self._fits(sign + text[cuts[-1] : cuts[-1] + 4 * self._width]):
+            last, sign = cuts[-1] + self._width - len(sign), ""
             places = range(last, cuts[-1], -1) if self.lang == spacing.JAPANESE else ()
             allowed = (at for at in places if _japanese.may_break(text[at - 1], text[at]))
             cuts.append(next(allowed, last))

@@ -83,7 +83,7 @@ def seconds(time: Any, unit: float = 1) -> float | None:
 
 
 def probability(value: Any) -> float | None:
-    """Read a number from 0 to 1, which may come as a string. Anything else says nothing."""
+    """Read a number from 0 to 1, which may come as a string. Return None for anything else."""
     try:
         number = float(value)
     except (OverflowError, TypeError, ValueError):

@@ -1,11 +1,13 @@
-"""Drops hesitations and stammered repeats. The lists are model-written.
+"""Drops hesitations and stammered repeats, by the lists in `fillers.toml`.
 
 A repeat counts as a stammer only if it is of small words that grammar does not double, and its last
 copy is the one that stays. So a word's fate depends on the words after it and on one before it.
 """
 
 import re
+import tomllib
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from wordtide.captions._breaks import ends_sentence
@@ -31,7 +33,9 @@ class _Habits(NamedTuple):
     """Asides, and words that open a clause. A comma beside one outlasts a hesitation."""
 
 
-def _habits(hesitations: str, meant: str, stammered: str, doubled: str, set_off: str) -> _Habits:
+def _habits(
+    hesitations: str, meant: str = "(?!)", stammered: str = "", doubled: str = "", set_off: str = ""
+) -> _Habits:
     return _Habits(
         re.compile(rf"(?:{hesitations}|[eu]+h+m+|h+m+(?![?])|mmm+)\W*"),
         re.compile(rf"(?<!\S)(?:{meant}|m+ h+m+)$"),
@@ -39,66 +43,9 @@ def _habits(hesitations: str, meant: str, stammered: str, doubled: str, set_off:
     )
 
 
-_HABITS = {
-    "en": _habits(
-        r"u+h+|u+m+|er|er+m+",
-        r"(the|an) er|(?!(and|but|or|so|if|because|when|that) )\S+ (it|you|this|what|there)|"
-        r"(vitamin|plan|an|double|triple) a|war i|do \S+|on and|and (so )?on|and so|"
-        r"(log|sign|check|com|came|go|went|mov|tun|join|get|got|bring|brought|put|kick|step|turn|"
-        r"carr|hold|talk|listen|work|look|ask|pay|paid|liv|giv|gave|walk|them|it|up)\S* "
-        r"(in|on|to|for|with|at)",
-        "i we he she they it you this what there a an the my your our their its and but or if "
-        "when because which of to in on at for with from as i'm i've i'll i'd we're we've we'll "
-        "they're they've you're he's she's it's that's there's",
-        "is are was were have has had will would can could do did don't that so not just think",
-        "well yes yeah no okay ok oh right however actually now sorry thanks but which "
-        "i we he she they",
-    ),
-    "de": _habits(
-        r"[äö]+h+m*",
-        r"(?!(und|aber|oder|dass|weil|wenn) )\S+ (ich|wir|du|er|es)",
-        "ich wir du er es und aber oder dass weil wenn im am zum zur vom in für von",
-        "der die das den dem ein eine sie ist sind war habe haben hat mit auf zu",
-        "ja nein also gut okay danke aber dass weil sondern ich wir",
-    ),
-    "es": _habits(
-        r"e+h+(?![?!])|e+m+",
-        r"la de",
-        "el los las un unos unas del al yo me y pero porque de en con por",
-        "la una que es a se no lo le ha he hay",
-        "sí no bueno pues vale claro gracias pero yo",
-    ),
-    "fr": _habits(
-        r"e+u+h+m*|heu+|hum+",
-        r"(fais|dis|prends) le",
-        "je j'ai tu il ils on c'est le la les une des du au aux et mais que de dans pour sur",
-        "un nous vous elle en à a est ai suis ne y ce qui",
-        "oui non bon alors voilà merci mais je il on",
-    ),
-    "it": _habits(
-        r"ee+h+|eh{2,}|em+",
-        r"a una?|una? a",
-        "il lo i gli un una del della dei al alla nel nella e ma di da in con per mi",
-        "io noi la le che è a non si ho ha sono",
-        "sì no allora beh ecco grazie ma io",
-    ),
-    "ja": _habits(HESITATION, "(?!)", "", "", ""),
-    "nl": _habits(
-        r"e+h+(?![?!])|e?u+h+m*|um+",
-        r"(?!(en|maar|of|want|dat|als) )\S+ (ik|we|wij|hij|het)",
-        "ik we wij hij het de en maar of want omdat naar",
-        "een dat die je ze is zijn was heb hebben in op van met voor er",
-        "ja nee nou goed oké dus maar want omdat ik we",
-    ),
-    "pt": _habits(
-        r"a+h+n+|ã+h*|h+ã+(?![?])|é+h+|ee+h+|hum+(?![?])",
-        r"que o",
-        "eu o os uma do da dos das na ao e mas de em com",
-        "um a as no que é se não ele ela nós foi tem vou para por",
-        "sim não bom bem olha então obrigado obrigada mas eu",
-    ),
-}
-_NONE = _habits("u+h+", "(?!)", "", "", "")
+_LISTS = tomllib.loads(Path(__file__).with_name("fillers.toml").read_text("utf-8"))
+_HABITS = {lang: _habits(**lists) for lang, lists in _LISTS.items()} | {"ja": _habits(HESITATION)}
+_NONE = _habits("u+h+")  # for a language that has no lists
 _ANSWERS = {"huh", "oh", "hum"}  # which make "uh" a word of their own
 
 

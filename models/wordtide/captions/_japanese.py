@@ -40,10 +40,11 @@ _GOES_ON = re.compile(f"{_NUMERAL}点?\n{_NUMERAL}|{_NUMERAL}\n点{_NUMERAL}|[�
 _HESITATION = re.compile(f"(?:{HESITATION})(?![ーっ])")
 _KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 _SILENT = re.compile(r"[^\w.]|\.$")
-_APART = 0.5  # seconds of silence, which no word runs across
+_APART = 0.5  # no word runs across a silence of this many seconds
 _LONGEST = 40  # characters of a word that the analyser does not know
 _LEANING = ("助詞", "助動詞", "接尾辞")
 _NOMINAL = (Kind.NOUN, Kind.NAME, Kind.NUMBER, Kind.SUFFIX)
+_HELPERS = ("い", "し", "おり", "おか", "なく", "こ", "き")  # forms of auxiliary verbs
 _FORMAL_NOUNS = ("事", "物", "訳", "為", "筈", "所", "時", "積もり")
 # Each has a bar where the analyser cuts it.
 _SET_PHRASE = re.compile(
@@ -51,7 +52,7 @@ _SET_PHRASE = re.compile(
     r"で[はも]\|(?:あ[りるっ]|な[いくか])|かも\|しれ|(?:ば|きゃ|ては|ないと)\|(?:いけ|な[らり]))"
 )
 
-# What a break costs, on the scale of `_breaks`.
+# These are the costs of breaks, on the scale of `_breaks`.
 _AFTER_CLAUSE, _AFTER_TOPIC, _AFTER_PHRASE, _BEFORE_HEAD, _IN_COMPOUND = 0.4, 0.6, 1.0, 1.8, 5.0
 _IN_PHRASE = 25.0
 
@@ -147,15 +148,7 @@ def _leans(last: Token, word: Token) -> bool:
         return True
     if last.kind is Kind.NUMBER or (last.pos[2] == word.pos[2] == "人名"):
         return True
-    helps = word.pos[1] == "非自立可能" or word.surface in (
-        "い",
-        "し",
-        "おり",
-        "おか",
-        "なく",
-        "こ",
-        "き",
-    )
+    helps = word.pos[1] == "非自立可能" or word.surface in _HELPERS
     return helps and (last.pos[0] != "助詞" or last.surface in ("て", "で"))
 
 

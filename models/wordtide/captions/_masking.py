@@ -66,9 +66,16 @@ class Mask:
         known = set(_WORD.findall(" ".join(names))).difference(_WORD.findall(" ".join(plain)))
         masked = self.text(" ".join(word.word for word in words), before + " ", known)
         edges = accumulate((len(word.word) + 1 for word in words), initial=0)
+        texts = [masked[start : stop - 1] for start, stop in pairwise(edges)]
+        # The words of a figure would give away its masked digits.
+        hidden = {word.said for word, text in zip(words, texts, strict=True) if text != word.word}
         return [
-            word._replace(word=masked[start : stop - 1], heard=word.heard and self.text(word.heard))
-            for word, (start, stop) in zip(words, pairwise(edges), strict=True)
+            word._replace(
+                word=text,
+                heard=word.heard and self.text(word.heard),
+                said=None if word.said in hidden else word.said and self.text(word.said),
+            )
+            for word, text in zip(words, texts, strict=True)
         ]
 
     def provisional(self, shown: Update, before: str) -> Update:

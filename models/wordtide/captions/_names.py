@@ -1,6 +1,7 @@
 """Takes names and figures through the restorer, which must neither recase nor heed their marks."""
 
 import re
+from itertools import pairwise
 
 from wordtide.captions._figures import Figure
 from wordtide.names import Replacement
@@ -26,13 +27,23 @@ def spoken(piece: Replacement) -> list[str]:
 def written(words: list[str], piece: Replacement) -> list[str]:
     """Give a piece's restored words the capitals and the marks that are the piece's own."""
     if not isinstance(piece, Figure):
-        return [_in_name(word, piece) for word in words]
+        return _unparted([_in_name(word, piece) for word in words], piece)
     words = [words[0], *(word.removeprefix(_GLUE) for word in words[1:])]
     for n, own in enumerate(piece.names[0].split(" ") if piece.names else ()):
         opens = n == 0 and own.isalpha() and not words[0].islower()
         pattern = re.escape(_core(own)) + r"\.?" * own.endswith(".")  # a dot is not doubled
         words[n] = re.sub(pattern, own.title() if opens else own, words[n], count=1, flags=re.I)
     return words
+
+
+def _unparted(words: list[str], piece: Replacement) -> list[str]:
+    """Take out any mark that the restorer has put between the words of one name."""
+    text = " ".join(words)
+    for name in piece.names:
+        for first, second in pairwise(name.split()):
+            parted = rf"(?<!\w)({re.escape(first)})[,.?] {re.escape(second)}(?!\w)"
+            text = re.sub(parted, r"\1 " + second.replace("\\", r"\\"), text, flags=re.I)
+    return text.split(" ")
 
 
 def _core(word: str) -> str:

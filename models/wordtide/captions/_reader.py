@@ -14,6 +14,8 @@ from wordtide.live import Result
 from wordtide.punctuation import Word
 
 _LONGEST_LANG = 35  # characters
+# These are what a field of the wrong type, size or depth may raise while a message is read.
+_FAULTS = (ArithmeticError, AttributeError, IndexError, RecursionError, TypeError, ValueError)
 
 RECOGNISERS = tuple(dict.fromkeys(row[0] for row in (*SHAPES, *LINE_FORMATS) if row[0]))
 """The names of the formats that `Reader` knows."""
@@ -103,15 +105,8 @@ def _refusing(recogniser: str) -> Iterator[None]:
         yield
     except KeyError as error:
         raise MessageError(f"{subject} lacks {error}") from None
-    except (
-        ArithmeticError,
-        AttributeError,
-        IndexError,
-        RecursionError,
-        TypeError,
-        ValueError,
-    ) as e:
-        raise MessageError(f"{subject} is faulty: {e!s:.200}") from None
+    except _FAULTS as error:
+        raise MessageError(f"{subject} is faulty: {error!s:.200}") from None
 
 
 def _unknown(what: str) -> MessageError:

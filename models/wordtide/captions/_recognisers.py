@@ -23,14 +23,14 @@ def _flagged(path: str, final: bool = True) -> Test:
 
 
 def _is_own(message: Message) -> bool:
-    """Another field may hold a figure, such as a confidence. A flag might mean "partial"."""
+    """Test for wordtide's own form. Unknown fields must be numbers: a flag might mean "partial"."""
     others = (value for name, value in message.items() if name not in _OWN_FIELDS)
     harmless = all(value is None or type(value) in (int, float) for value in others)
     return harmless and not message.keys().isdisjoint(["text", "words", "close"])
 
 
 def _is_bare_event(message: Message) -> bool:
-    """Tell an event that has no room for words, such as a heartbeat, and reports no failure."""
+    """Return True for an event, such as a heartbeat, that holds no words and reports no failure."""
     others = (v for name, v in message.items() if name != "type" and not str(name).endswith("id"))
     harmless = all(not value or isinstance(value, int | float) for value in others)
     return harmless and has(type=r"(?i)(?!.*(error|fail))[\w.]+")(message)

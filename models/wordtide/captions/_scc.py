@@ -13,7 +13,7 @@ from wordtide.spacing import JAPANESE
 
 _FRAMES_A_SECOND = 30_000 / 1_001
 _MINUTE, _TEN_MINUTES = 1_798, 17_982  # in frames
-_BRIEFEST = 15  # frames
+_BRIEFEST = 15  # the fewest frames for which a late caption stays on screen
 
 
 class SccWriter(CueWriter):
@@ -31,7 +31,7 @@ class SccWriter(CueWriter):
         super().__init__(lang)
         self._free = 0  # the first frame that carries no code yet
         self._read = 0  # the frame from which the caption on screen may be replaced
-        self._erase: int | None = None  # when it is due to go, which waits for the next cue
+        self._erase: int | None = None  # the frame of its erasure, which the next cue writes
 
     @staticmethod
     def fit(layout: Layout) -> Layout:

@@ -28,6 +28,8 @@ class TimedWord(NamedTuple):
     speaker: str | int | None = None
     heard: str | None = None
     """What the recogniser wrote for the name that this word is part of, if that was mended."""
+    said: str | None = None
+    """What the recogniser wrote for the figure that this word is part of, if that was rewritten."""
 
 
 @dataclass(frozen=True)

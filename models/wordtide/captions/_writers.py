@@ -9,9 +9,6 @@ from typing import ClassVar
 from wordtide.captions._settings import Layout
 from wordtide.captions._values import Cue
 
-WEBVTT_HEADER = "WEBVTT\n\n"
-"""What a WebVTT file starts with."""
-
 # SRT has no escapes. So what a player would read as markup becomes a sign that looks like it, and
 # that the older encodings have too.
 _MARKUP = re.compile(r"<(?! )|(?<=[^\s>])>|[{}]|\\(?=[Nnh])")
@@ -71,7 +68,7 @@ class WebVttWriter(CueWriter):
     media_type = "text/vtt"
 
     def _head(self) -> str:
-        return WEBVTT_HEADER
+        return "WEBVTT\n\n"
 
     def _block(self, cue: Cue) -> str:
         return to_webvtt(cue)

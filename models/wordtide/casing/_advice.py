@@ -12,7 +12,6 @@ import numpy as np
 
 from wordtide._kernels.maxent import exp, feature, log, normalise
 from wordtide._kernels.native import Record, Records, entry, kernel
-from wordtide._kernels.table import probe
 from wordtide._packing import FOLDER
 from wordtide._text.tokens import (
     LOOKAHEAD,
@@ -26,7 +25,7 @@ from wordtide._text.tokens import (
     is_blank,
 )
 from wordtide.casing._gate import usual_case
-from wordtide.casing._lexicon import OFTEN_CAPITAL, look_up
+from wordtide.casing._lexicon import OFTEN_CAPITAL, history_of, look_up
 from wordtide.casing._templates import LEFT_BIGRAM, RIGHT_BIGRAM
 from wordtide.casing._words import CASE_BITS, CASE_MASK
 from wordtide.state import Archive
@@ -36,11 +35,11 @@ SLOTS = 1 << 15
 RARITY_STEP = 1 / 12
 """The unit in which the general frequencies are stored, as negative logarithms."""
 
-_MOST_WORDS = 4e6  # in the counts, which are then halved so that they follow the latest pages
-_PRIOR_WORDS = 1e5  # of general text, which are added to the counts
-_FEW_WORDS = 1e4  # learned, up to which the starter has less than half its say
+_MOST_WORDS = 4e6  # at this total the counts are halved, so that they follow the latest pages
+_PRIOR_WORDS = 1e5  # this many words of general text are added to the counts, to smooth them
+_FEW_WORDS = 1e4  # the starter has under half its say until this many words have been learned
 _STRONGEST = 4.0  # the most that one word adds to a text's likeness, or takes from it
-_FADING = 0.97  # of the likeness, with each word
+_FADING = 0.97  # the likeness is multiplied by this at each word
 _MOST_HEED, _USUAL_MOST_HEED = {"en": 0.85}, 0.5  # the other starters have read far less
 _HEED_SLOPE, _HEED_BIAS = 0.5, -1.0
 _UNLIKELY = 1e-3  # the probability of another case, for a word that was beyond doubt
@@ -60,7 +59,7 @@ class Adviser:
 
     def opinions(self, words: Records, memory: Records) -> Records:
         """Return a tagged copy of some words."""
-        opinions = words.view(np.uint8).copy().view(words.dtype)  # or it goes field by field
+        opinions = words.view(np.uint8).copy().view(words.dtype)  # bytes are copied much faster
         self._tag(opinions, memory.copy())
         return opinions
 
@@ -159,16 +158,15 @@ def _likeness(word: Record, frequencies: Records, rarities: Records) -> float:
 
 @kernel
 def _must_show(words: Records, i: int, opinion: Record, weights: Records) -> bool:
-    """Tell what must show in any text: a new word, a respelled one, or a name of two words."""
+    """Return True if the starter has no say: on a new word, a respelled one or a two-word name."""
     word = words[i]
     if word.uses and not opinion.uses:
         return True
     changed = word.uses - word.counts[usual_case(opinion)]
     if changed > max(_RESPELLED_SHARE * word.uses, _RESPELLED_USES):
         return True
-    return _is_name(words[i - 1], word, True, weights) or _is_name(
-        word, words[i + 1], False, weights
-    )
+    left, right = words[i - 1], words[i + 1]
+    return _is_name(left, word, True, weights) or _is_name(word, right, False, weights)
 
 
 @kernel
@@ -186,8 +184,7 @@ def _is_name(left: Record, right: Record, second: bool, weights: Records) -> boo
 @kernel
 def _has_had_capitals(weights: Records, key: int) -> bool:
     """Tell whether a bigram's history holds two cases or more, and none of them is lower case."""
-    bigram = probe(weights, key)
-    history, uses = bigram.history * (bigram.key == key), 0
+    history, uses = history_of(weights, key), 0
     while history > 1 and history & CASE_MASK != LOWER:
         history, uses = history >> CASE_BITS, uses + 1
     return bool(history == 1 and uses >= 2)

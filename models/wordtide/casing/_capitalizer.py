@@ -4,21 +4,23 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Literal, Self
+from weakref import WeakValueDictionary
 
 import numpy as np
 
 from wordtide import _packing
 from wordtide._clock import Time, add_lived_periods
-from wordtide._kernels.fading import Fader
+from wordtide._kernels.fading import windows
 from wordtide._kernels.maxent import FAINTEST_WEIGHT, PATTERN, PATTERN_SLOTS, WEIGHTS
 from wordtide._kernels.native import Records
-from wordtide._kernels.table import DROPPED, HELD, Table, checked_capacity, restore
+from wordtide._kernels.table import Table, checked_capacity, restore
 from wordtide._text.alphabet import AS_BREAK, AS_HIDDEN, alphabet, decode, encode
 from wordtide._text.speech import directions, hear
 from wordtide._text.tokens import CONTEXT, LOOKAHEAD
 from wordtide._trust.roster import Ballot, Roster, add_records
 from wordtide._trust.withdrawal import bar
+from wordtide.casing import _keeping
 from wordtide.casing._advice import SLOTS, Adviser, advise, count_words, new_frequencies, recall
 from wordtide.casing._context import CaseContext, end_of
 from wordtide.casing._explaining import Explanation, explain
@@ -26,17 +28,10 @@ from wordtide.casing._features import FEATURES, PAPER_FEATURES
 from wordtide.casing._gate import new_gate
 from wordtide.casing._habits import case_titles, dutch, join_sentences, rejoin_names
 from wordtide.casing._initials import agree
-from wordtide.casing._keeping import (
-    is_everyday,
-    keep_titles_whole,
-    keep_written_capitals,
-    keep_written_smalls,
-    restore_inner_capitals,
-)
 from wordtide.casing._lexicon import ENTRY, FAINTEST_COUNT
 from wordtide.casing._opinions import CaseOpinion, weigh_in
 from wordtide.casing._screen import screen
-from wordtide.casing._tagger import MEMORY_SIZE, STEP, tag
+from wordtide.casing._tagger import MEMORY_SIZE, STEP, CaseTables, tag
 from wordtide.casing._teaching import Teachable
 from wordtide.casing._trainer import learn, measure
 from wordtide.casing._values import Caption, CaseScore
@@ -51,8 +46,10 @@ _FEATURES = {"full": FEATURES, "paper": PAPER_FEATURES}
 _LEXICON_PART = 8  # one record in this many is for the lexicon
 _START = CaseContext()
 _WHOLE = f"V{WORD.itemsize}"  # NumPy copies records far faster when it cannot see their fields
-_WINDOW = 2048  # words worked on in one hold of the lock
+_WINDOW = 2048  # the most words that are worked on while the lock is held
 _REHEARSAL = 8  # one page in this many is learned without its punctuation
+# An adviser never changes, so the models of a language share one, for as long as any holds it.
+_advisers = WeakValueDictionary[str, Adviser]()
 
 
 def _name_the_glossary(state: State) -> State:
@@ -93,9 +90,7 @@ class Capitalizer(Teachable):
     ) -> None:
         if features not in _FEATURES:
             raise ValueError(f"features must be 'full' or 'paper', not {features!r}")
-        super().__init__()
-        self._fader = Fader(half_life_days, self._turns)
-        self._capacity = checked_capacity(capacity)
+        super().__init__(half_life_days, capacity)
         self._features = features
         self._lexicon, self._weights = Table(ENTRY), Table(WEIGHTS)
         self._patterns, self._gate = np.zeros(PATTERN_SLOTS, PATTERN), new_gate()
@@ -106,26 +101,8 @@ class Capitalizer(Teachable):
         self._learning = threading.Lock()  # held for a whole page
 
     @property
-    def half_life_days(self) -> float | None:
-        return self._fader.half_life_days
-
-    @property
-    def capacity(self) -> int:
-        return self._capacity
-
-    @property
     def features(self) -> Literal["full", "paper"]:
         return self._features
-
-    @property
-    def size(self) -> int:
-        """How many features, words among them, the model holds."""
-        return int(self._lexicon.tally[HELD] + self._weights.tally[HELD])
-
-    @property
-    def evictions(self) -> int:
-        """How many features have been dropped, for want of room or because they faded away."""
-        return int(self._lexicon.tally[DROPPED] + self._weights.tally[DROPPED])
 
     def learn_one(
         self,
@@ -147,9 +124,7 @@ class Capitalizer(Teachable):
         score, memories = np.zeros(6, np.int64), np.zeros(2 * MEMORY_SIZE, np.int32)
         steps = np.empty(min(len(words), _WINDOW), STEP)
         with self._learning:
-            self._fader.advance(
-                time, (self._lexicon, FAINTEST_COUNT), (self._weights, FAINTEST_WEIGHT)
-            )
+            self._advance(time)
             if not screen(words, self._lexicon.records):  # nobody cased a page without a capital
                 return CaseScore()
             self._pages += 1
@@ -159,14 +134,9 @@ class Capitalizer(Teachable):
             rehearse = self._features == "full" and heeded % _REHEARSAL == 0
             for start, stop in _windows(words):
                 self._fit(stop - start)
-                lexicon, weights = self._lexicon, self._weights
+                tables, page = (self._tables(), roster.tables()), self._pages & 0x7FFFFFFF
                 with self._turns:
-                    learn(
-                        words, start, stop, steps, memories,
-                        lexicon.records, lexicon.tally, weights.records, weights.tally,
-                        self._patterns, self._gate, *roster.tables(),
-                        _FEATURES[self._features], score, self._pages & 0x7FFFFFFF, rehearse,
-                    )  # fmt: skip
+                    learn(words, start, stop, steps, memories, *tables, score, page, rehearse)
                     if self._starter:
                         count_words(words[start:stop], self._frequencies)
             roster.end(source, verified)
@@ -192,7 +162,7 @@ class Capitalizer(Teachable):
         """Score a page as `learn_one` does, and learn nothing."""
         words, score = scan_page(text), np.zeros(6, np.int64)
         if screen(words, self._lexicon.records):
-            self._tag(words, np.zeros(MEMORY_SIZE, np.int32))
+            self._tag(words)
             measure(words, score)
         return CaseScore(*score.tolist())
 
@@ -216,7 +186,7 @@ class Capitalizer(Teachable):
         join_sentences(joined, words, self._starter, abbreviated=False)
         self._decide(joined, words, np.zeros(MEMORY_SIZE, np.int32), keep_capitals)
         if keep_capitals:
-            keep_titles_whole(words)
+            _keeping.keep_titles_whole(words)
         cased = self._written(codes, words)
         return [cased[end - 2 - len(text) : end - 2] for text, end in zip(texts, ends, strict=True)]
 
@@ -261,7 +231,7 @@ class Capitalizer(Teachable):
         if opinion:
             weigh_in(opinion, words[CONTEXT:], shift)
         if keep_capitals:
-            keep_titles_whole(words)
+            _keeping.keep_titles_whole(words)
         cased = self._written(codes, words)[shift:]
 
         own = words[CONTEXT:]
@@ -282,8 +252,8 @@ class Capitalizer(Teachable):
         ['YouTube,', 'Nato', 'youtube']
         """
         tokens = scan(codes := encode("\0".join(words)))
-        self._tag(tokens, np.zeros(MEMORY_SIZE, np.int32))
-        if not restore_inner_capitals(tokens):
+        self._tag(tokens)
+        if not _keeping.restore_inner_capitals(tokens):
             return list(words)
         write_case(codes, alphabet(), tokens[CONTEXT:])
         text, ends = decode(codes), accumulate(len(word) + 1 for word in words)
@@ -304,8 +274,8 @@ class Capitalizer(Teachable):
         """
         for form in [text] if self._chosen == DEFAULT else [text, sound_of(text)]:
             words = scan(encode(form))
-            self._tag(words, np.zeros(MEMORY_SIZE, np.int32))
-            if words["cased"].any() and is_everyday(words[words["cased"] != 0]).all():
+            self._tag(words)
+            if words["cased"].any() and _keeping.is_everyday(words[words["cased"] != 0]).all():
                 return True
         return False
 
@@ -319,13 +289,13 @@ class Capitalizer(Teachable):
         with self._turns:
             glossaries = self._glossaries.to_state()
         return self._stamp() | {
-            "settings": self._arguments(),
+            "settings": self.settings,
             "lexicon": self._lexicon.to_state(),
             "weights": self._weights.to_state(),
             "patterns": self._patterns,
             "gate": self._gate,
             "glossaries": glossaries,
-            **self._fader.to_state(),
+            **self._clock_state(),
             "pages": self._pages,
             **self._roster.to_state(),
             "starter": self._starter,
@@ -336,21 +306,20 @@ class Capitalizer(Teachable):
     def from_state(cls, state: State) -> Self:
         """Rebuild a model from the result of `to_state`, with copies of its arrays."""
         state = cls.upgraded(state)
-        model = cls(**state["settings"])
+        model = cls._blank(state)
         model._lexicon = Table.from_state(state["lexicon"], ENTRY)
         model._weights = Table.from_state(state["weights"], WEIGHTS)
         restore(model._patterns, state["patterns"])
         restore(model._gate, state["gate"])
         model._glossaries = Glossaries.from_state(state["glossaries"])
-        model._fader.restore(state)
         model._pages = state["pages"]
         model._roster.restore(state)
         model._starter = state["starter"]
         restore(model._frequencies, state["frequencies"])
         return model
 
-    def _arguments(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("half_life_days", "capacity", "features")}
+    def _fading_tables(self) -> list[tuple[Table, float]]:
+        return [(self._lexicon, FAINTEST_COUNT), (self._weights, FAINTEST_WEIGHT)]
 
     def _ballot(self, digest: int) -> Ballot:
         with self._turns:
@@ -359,11 +328,11 @@ class Capitalizer(Teachable):
     def _decide(self, text: str, words: Records, memory: Records, keep: bool) -> None:
         self._glossaries.apply(self._chosen, text, words)
         if keep:
-            keep_written_capitals(words[CONTEXT:])
+            _keeping.keep_written_capitals(words[CONTEXT:])
         self._answer(words, memory)
         agree(words[CONTEXT:])
         if keep:
-            keep_written_smalls(words[CONTEXT:])
+            _keeping.keep_written_smalls(words[CONTEXT:])
         case_titles(text, words[CONTEXT:], self._starter)
 
     def _written(self, codes: Records, words: Records) -> str:
@@ -372,42 +341,44 @@ class Capitalizer(Teachable):
 
     @cached_property
     def _adviser(self) -> Adviser:
-        starter = Capitalizer.from_state(_packing.read(_packing.FOLDER / f"{self._starter}.zip"))
-        return Adviser(str(self._starter), starter._tag)
+        lang = str(self._starter)
+        if not (adviser := _advisers.get(lang)):
+            starter = Capitalizer.from_state(_packing.read(_packing.FOLDER / f"{lang}.zip"))
+            adviser = _advisers[lang] = Adviser(lang, starter._tag)
+        return adviser
 
     def _answer(self, words: Records, memory: Records) -> None:
-        """Tag words with the starter's advice, and mend the result."""
+        """Tag words with the starter's advice, and apply the rules that correct the tagger."""
         learned = self._frequencies[SLOTS]  # until it has learned a word, the model is its starter
         adviser = self._adviser if self._starter and learned else None
         opinions = adviser.opinions(words, memory) if adviser else np.zeros(len(words), words.dtype)
         steps = np.empty(min(len(words), _WINDOW), STEP)
         for start, stop in _windows(words):
             with self._turns:
-                lexicon, weights = self._lexicon.records, self._weights.records
+                model = self._tables()
                 if adviser:
-                    advise(
-                        words, start, stop, opinions, lexicon, weights,
-                        self._frequencies, adviser.rarities, adviser.most_heed,
-                    )  # fmt: skip
-                self._tag_window(words, start, stop, steps, memory)
+                    usage = self._frequencies, adviser.rarities, adviser.most_heed
+                    advise(words, start, stop, opinions, model.lexicon, model.weights, *usage)
+                tag(words, start, stop, steps, memory, model)
                 if self._features == "full":
-                    rejoin_names(words, start, stop, weights)
+                    rejoin_names(words, start, stop, model.weights)
                 if self._roster:
                     bar(words[start:stop], self._roster.ballots.records)
                 if adviser or self._roster:
                     recall(words, start, stop, opinions)
 
-    def _tag(self, words: Records, memory: Records) -> None:
+    def _tag(self, words: Records, memory: Records | None = None) -> None:
+        """Tag words by the model alone. With no `memory`, they are the start of a text."""
+        memory = np.zeros(MEMORY_SIZE, np.int32) if memory is None else memory
         steps = np.empty(min(len(words), _WINDOW), STEP)
         for start, stop in _windows(words):
             with self._turns:
-                self._tag_window(words, start, stop, steps, memory)
+                tag(words, start, stop, steps, memory, self._tables())
 
-    def _tag_window(
-        self, words: Records, start: int, stop: int, steps: Records, memory: Records
-    ) -> None:
-        tables = self._lexicon.records, self._weights.records, self._patterns, self._gate
-        tag(words, start, stop, steps, memory, *tables, _FEATURES[self._features])
+    def _tables(self) -> CaseTables:
+        lexicon, weights = self._lexicon, self._weights
+        hashed = lexicon.records, lexicon.tally, weights.records, weights.tally
+        return CaseTables(*hashed, self._patterns, self._gate, _FEATURES[self._features])
 
     def _fit(self, words: int) -> None:
         """Resize the tables for so many more words. Others go on reading the old ones meanwhile."""
@@ -418,6 +389,4 @@ class Capitalizer(Teachable):
 
 
 def _windows(words: Records) -> Iterator[tuple[int, int]]:
-    end = len(words) - LOOKAHEAD
-    for start in range(CONTEXT, end, _WINDOW):
-        yield start, min(start + _WINDOW, end)
+    return windows(CONTEXT, len(words) - LOOKAHEAD, _WINDOW)

@@ -6,15 +6,14 @@ from wordtide._kernels.table import ODD
 from wordtide._text.tokens import PLAIN_GAP, is_blank
 from wordtide.casing import _templates as kinds
 
-LEFT_BIGRAM, RIGHT_BIGRAM = range(2)  # places among a word's keys
+LEFT_BIGRAM, RIGHT_BIGRAM = range(2)  # the places of the bigrams among a word's keys
 PAPER_FEATURES = 3  # the two bigrams and the word
 FEATURES = 14
 PATTERNS = 12
 STOP_FEATURES = 7
 
-_WITH_LAST, _WITH_WORD, _WITH_SHARE, _WITH_EARLIER = range(
-    8, 12
-)  # keys that `finish_features` alters
+# These are the places of the keys that `finish_features` alters.
+_WITH_LAST, _WITH_WORD, _WITH_SHARE, _WITH_EARLIER = range(8, 12)
 _RARE = 4  # a `frequency` below which a word is judged by its form
 
 
@@ -33,10 +32,9 @@ def paper_features(words: Records, i: int, keys: Records) -> None:
 
 @kernel
 def word_features(words: Records, i: int, keys: Records) -> None:
-    """The features that name a word. Being scattered in memory, they are fetched early."""
-    far_left, left, word, right, far_right = (
-        words[i - 2], words[i - 1], words[i], words[i + 1], words[i + 2],
-    )  # fmt: skip
+    """Find the features that name a word. They come first, so that they can be prefetched."""
+    far_left, left, word = words[i - 2], words[i - 1], words[i]
+    right, far_right = words[i + 1], words[i + 2]
     paper_features(words, i, keys)
     keys[2] = feature(kinds.WORD, word.hash, word.gap, right.gap)
     keys[3] = feature(kinds.WORD_AND_NEXT_TWO, word.hash, right.hash, far_right.hash)
@@ -89,9 +87,8 @@ def pattern_slots(
     words: Records, i: int, slots: Records, before: int, after: int, earlier: int
 ) -> None:
     """The features that name no word. `before` and `after` are the histories of its bigrams."""
-    far_left, left, word, right, far_right = (
-        words[i - 2], words[i - 1], words[i], words[i + 1], words[i + 2],
-    )  # fmt: skip
+    far_left, left, word = words[i - 2], words[i - 1], words[i]
+    right, far_right = words[i + 1], words[i + 2]
     share, rough = word.share, word.share >> 1
     bare = (word.quiet > 6) + (word.quiet > 30)
     form = pack(word.frequency < _RARE, min(word.letters, 6), bare, 0)
@@ -99,15 +96,12 @@ def pattern_slots(
     lead_up = pack(left.belief, far_left.belief, farthest_case, _joins(left, word))
     leftward = pack(word.name_before, left.name_after, left.case, word.gap == PLAIN_GAP)
     rightward = pack(word.name_after, right.name_before, right.share >> 1, right.gap == PLAIN_GAP)
+    cases_before = pack(left.case, far_left.case, right.share, _joins(word, right))
+    shares_after = pack(right.share, far_right.share, _joins(right, far_right), 0)
     slots[0] = _slot(kinds.HISTORY, pack(word.usual, word.frequency, word.history, 0), 0, share)
     slots[1] = _slot(kinds.BIGRAM_HISTORIES, pack(before, after, 0, 0), 0, 0)
     slots[2] = _slot(kinds.LEFT_HISTORY, pack(before, left.case, 0, 0), 0, share)
-    slots[3] = _slot(
-        kinds.CASES_BEFORE,
-        pack(left.case, far_left.case, right.share, _joins(word, right)),
-        0,
-        share,
-    )
+    slots[3] = _slot(kinds.CASES_BEFORE, cases_before, 0, share)
     slots[4] = _slot(kinds.EARLIER_CASE, earlier, 0, share)
     slots[5] = _slot(kinds.TREND, left.trend, 0, share)
     slots[6] = _slot(kinds.FORM_AND_GAPS, form, word.gap * ODD + right.gap, 0)
@@ -115,24 +109,18 @@ def pattern_slots(
     slots[8] = _slot(kinds.NAME_TO_LEFT, leftward, 0, rough)
     slots[9] = _slot(kinds.NAME_TO_RIGHT, rightward, 0, rough)
     slots[10] = _slot(kinds.NEXT_SHARE, pack(right.share, right.usual, bare, 0), right.gap, share)
-    slots[11] = _slot(
-        kinds.NEXT_TWO_SHARES,
-        pack(right.share, far_right.share, _joins(right, far_right), 0),
-        0,
-        share,
-    )
+    slots[11] = _slot(kinds.NEXT_TWO_SHARES, shares_after, 0, share)
 
 
 @kernel
 def stop_features(words: Records, i: int, keys: Records) -> None:
     """The features that tell whether the punctuation before a word ends a sentence."""
     far_left, left, word, right = words[i - 2], words[i - 1], words[i], words[i + 1]
+    last_form = pack(min(left.letters, 5), left.case, left.spaced, 0)
     keys[0] = feature(kinds.STOP, word.gap, 0, 0)
     keys[1] = feature(kinds.STOP_AND_LAST, word.gap, left.hash, 0)
     keys[2] = feature(kinds.STOP_AND_LAST_TWO, word.gap, left.hash, far_left.hash)
-    keys[3] = feature(
-        kinds.STOP_AND_LAST_FORM, word.gap, pack(min(left.letters, 5), left.case, left.spaced, 0), 0
-    )
+    keys[3] = feature(kinds.STOP_AND_LAST_FORM, word.gap, last_form, 0)
     keys[4] = feature(kinds.OPENING_WORD, word.hash, left.letters < 3, word.stop)
     keys[5] = feature(kinds.ACROSS_STOP, left.hash, word.hash, 0)
     keys[6] = feature(kinds.OPENING_TWO, word.hash, right.hash, left.letters < 3)

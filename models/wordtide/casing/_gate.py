@@ -8,7 +8,7 @@ import numpy as np
 
 from wordtide._kernels.native import Record, Records, kernel
 from wordtide._text.tokens import LOWER, NO_STOP, PARAGRAPH, is_punctuated
-from wordtide.casing._lexicon import FREQUENCIES, FULL_HISTORY, NEVER_CAPITAL, OFTEN_CAPITAL, SHARES
+from wordtide.casing._lexicon import FREQUENCIES, NEVER_CAPITAL, OFTEN_CAPITAL, SHARES, is_steady
 from wordtide.casing._words import CASE_MASK, WORD
 
 PLAIN_ACCURACY = 0.998  # how often a word that needs no weighing is right, as measured on news
@@ -17,7 +17,6 @@ _NEIGHBOURS = np.array([0, 1, 1, 2, 2, 2, 3, 3, 4, 4, 4, 4, 5])  # a coarser `sh
 _KINDS, _POSITIONS = int(_NEIGHBOURS.max()) + 1, 4
 _CELLS = SHARES * FREQUENCIES * 2 * _KINDS * _KINDS * _POSITIONS * 2
 assert np.iinfo(WORD["cell"]).max >= _CELLS
-_THRICE = 0b01_01_01  # times a case: that case in every place of a history
 _PENALTY = 700
 _TRUSTED = 100
 _MOST_CREDIT = 7000
@@ -31,9 +30,8 @@ def new_gate() -> Records:
 def admit(gate: Records, left: Record, word: Record, right: Record) -> bool:
     """Note a word's cell, and tell whether it may take its usual case unweighed."""
     case = usual_case(word)
-    steady = word.history == FULL_HISTORY | case * _THRICE
     position = 3 if word.stop == PARAGRAPH else 2 if word.stop != NO_STOP else is_punctuated(word)
-    cell = (word.share * FREQUENCIES + word.frequency) * 2 + steady
+    cell = (word.share * FREQUENCIES + word.frequency) * 2 + is_steady(word, case)
     cell = (cell * _KINDS + _NEIGHBOURS[left.share]) * _KINDS + _NEIGHBOURS[right.share]
     word.cell = (cell * _POSITIONS + position) * 2 + (word.letters < 3)
     settled = (word.share >= NEVER_CAPITAL) & (word.history & CASE_MASK == case)

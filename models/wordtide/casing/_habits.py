@@ -6,9 +6,8 @@ import numpy as np
 
 from wordtide._kernels.maxent import feature
 from wordtide._kernels.native import Records, entry
-from wordtide._kernels.table import probe
 from wordtide._text.tokens import CONTEXT, LOWER, MODEL, NO_STOP, PLAIN_GAP, TAUGHT, TITLE
-from wordtide.casing._lexicon import SELDOM_CAPITAL
+from wordtide.casing._lexicon import SELDOM_CAPITAL, history_of
 from wordtide.casing._templates import RIGHT_BIGRAM
 from wordtide.titles import SHORT_TITLES, is_abbreviation
 
@@ -34,8 +33,7 @@ def rejoin_names(words: Records, start: int, stop: int, weights: Records) -> int
             continue
         if word.decider == MODEL and word.cased and word.share <= SELDOM_CAPITAL:
             key = feature(RIGHT_BIGRAM, word.hash, right.hash, 0)
-            bigram = probe(weights, key)
-            if bigram.key == key and bigram.history in (_TWICE, _THRICE):
+            if history_of(weights, key) in (_TWICE, _THRICE):
                 word.case, word.confidence = TITLE, 0.5
     return 0
 
@@ -45,9 +43,8 @@ def join_sentences(text: str, words: Records, lang: str | None, abbreviated: boo
 
     `abbreviated` says that the text before this one ended in such a dot. Returns whether this does.
     """
-    starts = (
-        [found.end() for found in _RESUMED.finditer(text)] if "." in text or "…" in text else []
-    )
+    has_dots = "." in text or "…" in text
+    starts = [found.end() for found in _RESUMED.finditer(text)] if has_dots else []
     if abbreviated and text.startswith(". "):
         starts.append(2)
     # The English starter has read enough to know its abbreviations, and a blank model has no list.
@@ -62,14 +59,11 @@ def join_sentences(text: str, words: Records, lang: str | None, abbreviated: boo
 
 def case_titles(text: str, words: Records, lang: str | None) -> None:
     """After tagging, give a title such as "Sra." its one capital."""
-    if lang in _CAPITAL_TITLES:
-        starts = [
-            each.start() for each in _DOTTED.finditer(text) if each[1].lower() in SHORT_TITLES
-        ]
-        if starts:
-            free = (words["decider"] == MODEL) | (words["written"] == LOWER)
-            title = np.isin(words["start"], starts) & free & (words["decider"] != TAUGHT)
-            words["decider"][title], words["case"][title] = MODEL, TITLE
+    dotted = _DOTTED.finditer(text) if lang in _CAPITAL_TITLES else ()
+    if starts := [each.start() for each in dotted if each[1].lower() in SHORT_TITLES]:
+        free = (words["decider"] == MODEL) | (words["written"] == LOWER)
+        title = np.isin(words["start"], starts) & free & (words["decider"] != TAUGHT)
+        words["decider"][title], words["case"][title] = MODEL, TITLE
 
 
 def dutch(text: str, words: Records) -> str:
@@ -89,12 +83,11 @@ def dutch(text: str, words: Records) -> str:
 
 
 def _is_small(letter: str) -> bool:
-    """Tell a letter that can take a capital and come back: not ß."""
+    """Return True if a letter is unchanged by raising and lowering it, as ß is not."""
     return letter.upper().lower() == letter
 
 
 def _decided(words: Records) -> dict[int, int]:
     """Map the offset of each word whose case is the model's to whether it starts a sentence."""
-    return dict(
-        words[(words["decider"] == MODEL) & (words["cased"] != 0)][["start", "first"]].tolist()
-    )
+    decided = words[(words["decider"] == MODEL) & (words["cased"] != 0)]
+    return dict(decided[["start", "first"]].tolist())

@@ -7,8 +7,8 @@ from wordtide._text.tokens import LOWER, MIXED, MODEL, PLAIN_GAP, TITLE, WRITER
 
 _EVERYDAY_SHARE = 0.2  # a word with this share of its uses in lower case is more than a name
 _BOTH_WAYS = 0.05  # a word with this share of capitals may be part of a title
-_ALWAYS = 9  # times as many uses as "Youtube" has, from which "YouTube" is the only spelling
-_OFTEN = 1.5  # uses that it needs at least
+_ALWAYS = 9  # "YouTube" replaces "Youtube" if it has been seen this many times as often
+_OFTEN = 1.5  # it must also have more uses than this
 
 
 def is_everyday(words: Records) -> Records:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from wordtide._kernels.native import Record, Records, kernel
-from wordtide._kernels.table import claim, expect, search, to_key
+from wordtide._kernels.table import claim, expect, probe, search, to_key
 from wordtide._text.tokens import LOWER, MIXED, PLAIN_GAP, SPELLED, TITLE, UPPER
 from wordtide.casing._words import CASE_BITS, CASE_MASK
 
@@ -23,7 +23,8 @@ ENTRY = np.dtype(
     ]
 )
 FAINTEST_COUNT = 0.05
-FULL_HISTORY = 1 << 3 * CASE_BITS  # the leading 1 of a history that holds three cases
+_FULL_HISTORY = 1 << 3 * CASE_BITS  # the leading 1 of a history that holds three cases
+_THRICE = 0b01_01_01  # a case times this is that case in all three places of a history
 
 # From NEVER_CAPITAL up, a word's `share` ranks the share of its uses that had a capital.
 _CASELESS, _UNKNOWN, _ONLY_FIRST = range(3)
@@ -33,12 +34,12 @@ _FREQUENCY_STEPS = np.array([0.01, 1.2, 2.5, 6.0, 20.0, 70.0], np.float32)
 _COMMON, FREQUENCIES = 5, 7
 _NAME_STEPS = np.array([0.01, 0.12, 0.5, 0.88], np.float32)
 
-_RETAINED = 0.997  # of a word's counts, each time that it is counted
+_RETAINED = 0.997  # a word's counts are multiplied by this each time that it is counted
 _REPEAT = 0.3  # the worth of a use that repeats the last one on the same page
-_SURPRISING = 0.2  # a case with less than this share of a word's uses
+_SURPRISING = 0.2  # a case is surprising if it has less than this share of a word's uses
 _RESPELLED = 12  # the streak at which a word's other cases are forgotten
 _MOST_VOTES = 3
-_AHEAD = 8  # words between asking for an entry and reading it
+_AHEAD = 8  # an entry is prefetched this many words before it is read
 
 
 @kernel
@@ -91,7 +92,7 @@ def _rank(value: float, steps: Records) -> int:
 
 @kernel
 def is_written_both_ways(word: Record) -> bool:
-    """Tell a common word whose case is a matter of context or of taste."""
+    """Return True for a common word whose case is a matter of context or of taste."""
     both = (word.share > SELDOM_CAPITAL) & (word.share <= _MOSTLY_CAPITAL)
     return bool(both & (word.frequency >= _COMMON))
 
@@ -108,7 +109,20 @@ def is_ordinary(lexicon: Records, word: Record) -> bool:
 def remember(history: int, case: int) -> int:
     """Add to a history: a 1, and after it two bits for each of up to three cases."""
     history = max(history, 1) << CASE_BITS | case
-    return history if history < 2 * FULL_HISTORY else history & FULL_HISTORY - 1 | FULL_HISTORY
+    return history if history < 2 * _FULL_HISTORY else history & _FULL_HISTORY - 1 | _FULL_HISTORY
+
+
+@kernel
+def is_steady(word: Record, case: int) -> bool:
+    """Return True if the word had this case the last three times that it was counted."""
+    return bool(word.history == _FULL_HISTORY | case * _THRICE)
+
+
+@kernel
+def history_of(weights: Records, key: int) -> int:
+    """Return the history of a bigram's cases, or 0 if the model does not hold the bigram."""
+    bigram = probe(weights, key)
+    return int(bigram.history * (bigram.key == key))
 
 
 @kernel

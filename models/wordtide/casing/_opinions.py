@@ -7,14 +7,13 @@ import numpy as np
 
 from wordtide._kernels.native import Record, Records, entry, kernel
 from wordtide._text.tokens import LOWER, MIXED, MODEL, WRITER
-from wordtide.casing._lexicon import FULL_HISTORY
+from wordtide.casing._lexicon import is_steady
 from wordtide.casing._words import CASE_MASK
 
 _SURE = 0.99  # a capitalizer that is this sure is never overruled
 # The weight of the capitalizer's own log odds. It is not fitted, because F1 hardly depends on it
 # and the capitalizer gets better as it learns.
 _OWN_WEIGHT = 0.5
-_THRICE = 0b01_01_01  # times a case, this is a history of that case three times over
 
 
 class CaseOpinion(NamedTuple):
@@ -76,4 +75,4 @@ def _is_name(word: Record) -> bool:
     """
     lower = word.counts[LOWER]
     rising = word.history & CASE_MASK != LOWER and 2 * lower > word.uses
-    return bool(lower == 0 or rising or word.history == FULL_HISTORY | word.case * _THRICE)
+    return bool(lower == 0 or rising or is_steady(word, word.case))

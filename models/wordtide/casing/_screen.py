@@ -40,7 +40,7 @@ def _is_prose(words: Records, start: int, stop: int, lexicon: Records) -> bool:
 
 @kernel
 def is_shouted(words: Records, i: int) -> bool:
-    """Tell an ordinary word in a run of capitals. At a line's start it may be a dateline."""
+    """Return True for an ordinary word in a run of capitals, unless it may be in a dateline."""
     word = words[i]
     ordinary = word.written == UPPER and word.counts[UPPER] < word.counts[LOWER]
     in_run = words[i - 1].written == UPPER or words[i + 1].written == UPPER

@@ -9,7 +9,7 @@ from wordtide._kernels.native import Record, Records, kernel
 from wordtide._text.tokens import CONTEXT, LOOKAHEAD, PARAGRAPH, is_blank
 from wordtide.casing._lexicon import is_written_both_ways
 
-_FADING = 0.98  # of the mood, with each word
+_FADING = 0.98  # the mood is multiplied by this at each word
 _RATE = 0.002
 _STRONGEST = 4.0
 

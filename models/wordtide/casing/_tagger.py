@@ -1,12 +1,13 @@
 """Decides each word from left to right: whether it starts a sentence, and then its case."""
 
 from math import sqrt
+from typing import NamedTuple
 
 import numpy as np
 
 from wordtide._kernels.maxent import add_patterns, add_up, softmax
 from wordtide._kernels.native import Record, Records, entry, kernel
-from wordtide._kernels.table import expect, probe
+from wordtide._kernels.table import expect
 from wordtide._text.tokens import (
     FULL_STOP,
     LOOKAHEAD,
@@ -36,7 +37,7 @@ from wordtide.casing._features import (
     word_features,
 )
 from wordtide.casing._gate import PLAIN_ACCURACY, admit, usual_case
-from wordtide.casing._lexicon import is_written_both_ways, look_up
+from wordtide.casing._lexicon import history_of, is_written_both_ways, look_up
 from wordtide.casing._margin import calibrate
 from wordtide.casing._style import follow_mood, title_odds
 from wordtide.casing._words import CASE_BITS
@@ -51,7 +52,7 @@ STEP = np.dtype(
         ("stops", "f4", 4),  # the probabilities of going on and of a new sentence, and two zeros
     ]
 )
-"""The working behind one decision, which is what learning needs."""
+"""The features and probabilities behind one decision, which learning needs afterwards."""
 
 MEMORY_SIZE = 1024  # words whose last case in this text is remembered
 
@@ -60,26 +61,29 @@ _BELIEF_BITS, _BELIEF_MASK = 8, 0xFF
 _SURENESS = (0.7, 0.9, 0.99)  # a belief is a case, then how many of these its probability passes
 _CERTAIN = len(_SURENESS)
 _CHOSE, _TREND_MASK = 0b10, 0b1111  # a trend is two choices: each this bit, and 1 for a capital
-_AHEAD = 6  # words between asking for weights and reading them
+_AHEAD = 6  # weights are prefetched this many words before they are read
 _UNSEEN = np.array([0.06, 0.02, 0.004, 0.004], np.float32)  # added to a word's counts
+
+
+class CaseTables(NamedTuple):
+    """All that a capitalizer has learned, as its kernels take it."""
+
+    lexicon: Records
+    lexicon_tally: Records
+    weights: Records
+    tally: Records  # of the weights
+    patterns: Records
+    gate: Records
+    features: int  # how many describe a word: FEATURES or PAPER_FEATURES
 
 
 @entry
 def tag(
-    words: Records,
-    start: int,
-    stop: int,
-    steps: Records,
-    memory: Records,
-    lexicon: Records,
-    weights: Records,
-    patterns: Records,
-    gate: Records,
-    features: int,
+    words: Records, start: int, stop: int, steps: Records, memory: Records, model: CaseTables
 ) -> int:
     """Look up words[start:stop] and decide them, changing nothing in the model."""
-    look_up(lexicon, words, start, stop + LOOKAHEAD)
-    decide(words, start, stop, steps, memory, weights, patterns, gate, features, False)
+    look_up(model.lexicon, words, start, stop + LOOKAHEAD)
+    decide(words, start, stop, steps, memory, model, False)
     return 0
 
 
@@ -90,16 +94,13 @@ def decide(
     stop: int,
     steps: Records,
     memory: Records,
-    weights: Records,
-    patterns: Records,
-    gate: Records,
-    features: int,
+    model: CaseTables,
     touch: bool,
 ) -> None:
-    """Decide words[start:stop] with so many features, and leave the working in `steps`."""
+    """Decide words[start:stop] and leave the working in `steps`. `touch` marks weights as used."""
     for i in range(start - _AHEAD, stop):
         if i + _AHEAD < stop:
-            _prepare(words, i + _AHEAD, steps[i + _AHEAD - start], weights, gate, features)
+            _prepare(words, i + _AHEAD, steps[i + _AHEAD - start], model)
         if i < start:
             continue
         left, word, step = words[i - 1], words[i], steps[i - start]
@@ -113,10 +114,10 @@ def decide(
         word.first, word.trend = word.stop == PARAGRAPH, left.trend
         stop_confidence = 1.0
         if NO_STOP < word.stop < PARAGRAPH:
-            _weigh_stop(words, i, step, weights, touch)
+            _weigh_stop(words, i, step, model.weights, touch)
             word.first, stop_confidence = step.stops[1] > 0.5, max(step.stops[0], step.stops[1])
         if word.weighed:
-            _weigh_cases(words, i, step, memory, weights, patterns, features, touch)
+            _weigh_cases(words, i, step, memory, model, touch)
             heed(word, step.cases)
             _choose(word, step.cases, memory)
         else:
@@ -127,25 +128,23 @@ def decide(
 
 
 @kernel
-def _prepare(
-    words: Records, i: int, step: Record, weights: Records, gate: Records, features: int
-) -> None:
-    """Settle a word if it is beyond doubt, and otherwise send for its weights."""
+def _prepare(words: Records, i: int, step: Record, model: CaseTables) -> None:
+    """Settle a word if it is beyond doubt, and otherwise prefetch its weights."""
     word = words[i]
     if not word.cased or word.decider != MODEL:
         return
-    if features == PAPER_FEATURES:
+    if model.features == PAPER_FEATURES:
         word.weighed = True
         paper_features(words, i, step.keys)
         return
-    word.weighed = not admit(gate, words[i - 1], word, words[i + 1])
+    word.weighed = not admit(model.gate, words[i - 1], word, words[i + 1])
     word.case = usual_case(word)
     if word.heed and word.advice[word.case] < 0.5:
         word.weighed = True
     if word.weighed:
         word_features(words, i, step.keys)
         for k in range(FEATURES):
-            expect(weights, step.keys[k])
+            expect(model.weights, step.keys[k])
 
 
 @kernel
@@ -162,27 +161,21 @@ def _weigh_stop(words: Records, i: int, step: Record, weights: Records, touch: b
 
 @kernel
 def _weigh_cases(
-    words: Records,
-    i: int,
-    step: Record,
-    memory: Records,
-    weights: Records,
-    patterns: Records,
-    features: int,
-    touch: bool,
+    words: Records, i: int, step: Record, memory: Records, model: CaseTables, touch: bool
 ) -> None:
-    word, keys = words[i], step.keys
-    if features == PAPER_FEATURES:
+    word, keys, weights = words[i], step.keys, model.weights
+    if model.features == PAPER_FEATURES:
         for case in range(4):
             step.prior[case] = sqrt(_UNSEEN[case])
     else:
         _fill_prior(word, step.prior)
         note = memory[_place(word)]
         earlier = note & _BELIEF_MASK if note >> _BELIEF_BITS == _tag(word) else 0
-        before, after = _history(weights, keys[LEFT_BIGRAM]), _history(weights, keys[RIGHT_BIGRAM])
+        before = history_of(weights, keys[LEFT_BIGRAM])
+        after = history_of(weights, keys[RIGHT_BIGRAM])
         pattern_slots(words, i, step.slots, before, after, earlier)
         finish_features(words, i, keys, earlier)
-    weigh(step, weights, patterns, features, touch)
+    weigh(step, model, touch)
 
 
 @kernel
@@ -197,18 +190,12 @@ def _fill_prior(word: Record, prior: Records) -> None:
 
 
 @kernel
-def weigh(step: Record, weights: Records, patterns: Records, features: int, touch: bool) -> None:
+def weigh(step: Record, model: CaseTables, touch: bool) -> None:
     """Work out the probability of each case from a step's prior and features."""
-    sums = add_up(weights, step.keys, features, touch)
-    if features != PAPER_FEATURES:
-        sums = add_patterns(patterns, step.slots, sums)
+    sums = add_up(model.weights, step.keys, model.features, touch)
+    if model.features != PAPER_FEATURES:
+        sums = add_patterns(model.patterns, step.slots, sums)
     softmax(sums, step.prior, step.cases)
-
-
-@kernel
-def _history(weights: Records, key: int) -> int:
-    record = probe(weights, key)
-    return int(record.history * (record.key == key))
 
 
 @kernel

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
-from wordtide._kernels.turns import Turns
+from wordtide._kernels.fading import FadingModel
 from wordtide.names import (
     DEFAULT,
     Glossaries,
@@ -14,14 +14,13 @@ from wordtide.names import (
     check_spelling,
     glossary_name,
 )
-from wordtide.state import Stateful
 
 
-class Teachable(Stateful):
+class Teachable(FadingModel):
     __slots__ = ("_chosen",)  # outside `__dict__`, which a model shares with its views
 
-    def __init__(self) -> None:
-        self._turns = Turns()
+    def __init__(self, half_life_days: float | None, capacity: int) -> None:
+        super().__init__(half_life_days, capacity)
         self._glossaries = Glossaries()
         self._chosen = DEFAULT
 

@@ -14,16 +14,8 @@ from wordtide._text.tokens import (
     TITLE,
     is_blank,
 )
-from wordtide._trust.spellings import (
-    CONTEXT,
-    COUNT_ONLY,
-    DOUBT,
-    DOUBT_AND_COUNT,
-    EVERYTHING,
-    UNHEARD,
-    caution,
-    vet,
-)
+from wordtide._trust import spellings
+from wordtide.casing import _lexicon
 from wordtide.casing._features import (
     LEFT_BIGRAM,
     PAPER_FEATURES,
@@ -32,27 +24,19 @@ from wordtide.casing._features import (
     keep_context,
 )
 from wordtide.casing._gate import review
-from wordtide.casing._lexicon import (
-    NEVER_CAPITAL,
-    SELDOM_CAPITAL,
-    count,
-    is_written_both_ways,
-    look_up,
-    remember,
-)
 from wordtide.casing._margin import handicap
 from wordtide.casing._screen import is_shouted
 from wordtide.casing._style import blame_styles
-from wordtide.casing._tagger import MEMORY_SIZE, decide, weigh
+from wordtide.casing._tagger import MEMORY_SIZE, CaseTables, decide, weigh
 
 WORDS, UNKNOWN, SLOTS, GUESSED, RIGHT, ERRORS = range(6)
 
 RATE = 0.33
 
 _PATTERN_RATE = 0.16
-_AHEAD = 6  # words between asking for a record and updating it
+_AHEAD = 6  # a record is prefetched this many words before it is updated
 _SURE = 0.998  # a probability that leaves a slight error even after the handicap
-_SLIGHT_ERROR = 0.15  # not worth a step
+_SLIGHT_ERROR = 0.15  # an error up to this size is not worth a gradient step
 _SLIGHT_STOP_ERROR = 0.02
 
 
@@ -63,23 +47,15 @@ def learn(
     stop: int,
     steps: Records,
     memories: Records,
-    lexicon: Records,
-    lexicon_tally: Records,
-    weights: Records,
-    tally: Records,
-    patterns: Records,
-    gate: Records,
-    ballots: Records,
-    ballots_tally: Records,
-    claims: Records,
-    speakers: Records,
-    features: int,
+    model: CaseTables,
+    sources: spellings.SourceTables,
     score: Records,
     page: int,
     rehearse: int,
 ) -> int:
     """Add words[start:stop] to `score`, and learn them: with `rehearse`, as if unpunctuated."""
-    look_up(lexicon, words, start, stop + LOOKAHEAD)
+    lexicon, lexicon_tally, weights = model.lexicon, model.lexicon_tally, model.weights
+    _lexicon.look_up(lexicon, words, start, stop + LOOKAHEAD)
     part = words[start:stop]
     for i in range(start, stop):
         words[i].shouted = is_shouted(words, i)
@@ -87,29 +63,26 @@ def learn(
         if bare:
             _drop_punctuation(part)
         memory = memories[bare * MEMORY_SIZE :]
-        decide(words, start, stop, steps, memory, weights, patterns, gate, features, True)
+        decide(words, start, stop, steps, memory, model, True)
         if not bare:
             add_to_score(part, score)
-            if speakers[0].role != UNHEARD:
-                vet(
-                    words, start, stop, lexicon, lexicon_tally,
-                    ballots, ballots_tally, claims, speakers[0], page,
-                )  # fmt: skip
-            _learn_stops(words, start, stop, steps, weights, tally)
+            if sources.speaker[0].role != spellings.UNHEARD:
+                spellings.vet(words, start, stop, lexicon, lexicon_tally, sources, page)
+            _learn_stops(words, start, stop, steps, model)
     for i in range(start, stop):
-        if words[i].allowed and words[i].teaches != COUNT_ONLY:
-            if features != PAPER_FEATURES:
-                review(gate, words[i])
+        if words[i].allowed and words[i].teaches != spellings.COUNT_ONLY:
+            if model.features != PAPER_FEATURES:
+                review(model.gate, words[i])
             if words[i].weighed and steps[i - start].cases[words[i].written] < _SURE:
-                _update_weights(words[i], steps[i - start], weights, tally, patterns, features)
+                _update_weights(words[i], steps[i - start], model)
     blame_styles(part)
     for i in range(start, stop):
         ahead = min(i + _AHEAD, stop - 1)
         expect(lexicon, to_key(words[ahead].hash))
         expect(weights, steps[ahead - start].keys[LEFT_BIGRAM] * words[ahead].weighed)
         expect(weights, steps[ahead - start].keys[RIGHT_BIGRAM] * words[ahead].weighed)
-        if words[i].allowed and words[i].teaches <= COUNT_ONLY:
-            count(lexicon, lexicon_tally, words, i, page)
+        if words[i].allowed and words[i].teaches <= spellings.COUNT_ONLY:
+            _lexicon.count(lexicon, lexicon_tally, words, i, page)
             _update_bigrams(words[i], steps[i - start], weights)
     return 0
 
@@ -136,21 +109,20 @@ def measure(words: Records, score: Records) -> int:
 
 
 @kernel
-def _learn_stops(
-    words: Records, start: int, stop: int, steps: Records, weights: Records, tally: Records
-) -> None:
-    """Learn where sentences start, and excuse the capitals found there."""
+def _learn_stops(words: Records, start: int, stop: int, steps: Records, model: CaseTables) -> None:
+    """Learn where sentences start. A capital there is then no evidence of the word's own case."""
+    weights, tally = model.weights, model.tally
     for i in range(start, stop):
         word, step = words[i], steps[i - start]
         if not word.allowed:
             continue
         if NO_STOP < word.stop < PARAGRAPH:
             word.first = word.written != LOWER and step.stops[1] > 0.3
-            ordinary = NEVER_CAPITAL <= word.share <= SELDOM_CAPITAL
+            ordinary = _lexicon.NEVER_CAPITAL <= word.share <= _lexicon.SELDOM_CAPITAL
             if word.written == LOWER or (word.written == TITLE and ordinary):
                 word.first = word.written == TITLE
                 error = to_gradient(step.stops, 1 << word.first)
-                if error > _SLIGHT_STOP_ERROR and word.teaches != COUNT_ONLY:
+                if error > _SLIGHT_STOP_ERROR and word.teaches != spellings.COUNT_ONLY:
                     descend(weights, tally, step.stop_keys, STOP_FEATURES, RATE, step.stops, error)
         if word.first and word.written <= TITLE:
             word.allowed = 1 << LOWER | 1 << TITLE
@@ -169,21 +141,20 @@ def _drop_punctuation(words: Records) -> None:
 
 
 @kernel
-def _update_weights(
-    word: Record, step: Record, weights: Records, tally: Records, patterns: Records, features: int
-) -> None:
+def _update_weights(word: Record, step: Record, model: CaseTables) -> None:
+    weights, tally, patterns, features = model.weights, model.tally, model.patterns, model.features
     handicap(step.cases, word.allowed)
     error = to_gradient(step.cases, word.allowed)
-    word.blame = step.cases[TITLE] * is_written_both_ways(word)
-    if error > _SLIGHT_ERROR:  # unless the steps since the word was tagged have mended that
-        weigh(step, weights, patterns, features, False)
-        doubted = word.teaches == DOUBT or word.teaches == DOUBT_AND_COUNT
-        pace = caution(step.cases, word.written) if doubted else 1.0
+    word.blame = step.cases[TITLE] * _lexicon.is_written_both_ways(word)
+    if error > _SLIGHT_ERROR:  # weigh it again, as the steps since tagging may have mended it
+        weigh(step, model, False)
+        doubted = word.teaches == spellings.DOUBT or word.teaches == spellings.DOUBT_AND_COUNT
+        pace = spellings.caution(step.cases, word.written) if doubted else 1.0
         handicap(step.cases, word.allowed)
         error = to_gradient(step.cases, word.allowed)
         if error > _SLIGHT_ERROR:
             taught = features
-            if word.teaches == CONTEXT:
+            if word.teaches == spellings.CONTEXT:
                 taught = 0 if features == PAPER_FEATURES else keep_context(step.keys)
             descend(weights, tally, step.keys, taught, RATE * pace, step.cases, error)
             if features != PAPER_FEATURES:
@@ -192,8 +163,8 @@ def _update_weights(
 
 @kernel
 def _update_bigrams(word: Record, step: Record, weights: Records) -> None:
-    if word.weighed and word.allowed == 1 << word.written and word.teaches == EVERYTHING:
+    if word.weighed and word.allowed == 1 << word.written and word.teaches == spellings.EVERYTHING:
         for k in (LEFT_BIGRAM, RIGHT_BIGRAM):
             bigram = probe(weights, step.keys[k])
             if bigram.key == step.keys[k]:
-                bigram.history = remember(bigram.history, word.written)
+                bigram.history = _lexicon.remember(bigram.history, word.written)

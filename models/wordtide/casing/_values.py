@@ -52,17 +52,13 @@ class Caption:
     @cached_property
     def words(self) -> list[CaptionWord]:
         """Each run of letters and digits, in order."""
-        confidences = self._records["confidence"].tolist()
-        return [
-            CaptionWord(*span, sure) for span, sure in zip(self.spans, confidences, strict=True)
-        ]
+        return list(map(CaptionWord._make, self._records[["start", "end", "confidence"]].tolist()))
 
     @property
     def spans(self) -> list[tuple[int, int]]:
         """Where each of those words starts and ends."""
-        return list(
-            zip(self._records["start"].tolist(), self._records["end"].tolist(), strict=True)
-        )
+        starts, ends = self._records["start"].tolist(), self._records["end"].tolist()
+        return list(zip(starts, ends, strict=True))
 
     @property
     def unknown_starts(self) -> list[int]:

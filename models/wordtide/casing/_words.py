@@ -72,7 +72,7 @@ def scan(codes: Records, context: Records = _NO_CONTEXT, *, lines: bool = False)
 
 
 def scan_page(text: str) -> Records:
-    """Do as `scan` does with `lines`, from the tokens that all the models of a page share."""
+    """Return what `scan` does with `lines`, but from the tokens that all models share."""
     tokens = page_tokens(text)[1]
     words = np.zeros(len(tokens), WORD)
     words.view(_TOKEN_FIRST)["token"] = tokens.view(_TOKEN_FIRST["token"])

@@ -15,8 +15,8 @@ Signal: TypeAlias = Literal["vocabulary", "error", "unknown"]
 class _Test(NamedTuple):
     """The settings of a Page-Hinkley test."""
 
-    delta: float  # a rise over the mean that is put up with
-    threshold: float  # how much excess over that may pile up
+    delta: float  # the rise over the mean that is tolerated
+    threshold: float  # how much may build up beyond that before drift is reported
 
 
 _TESTS: dict[Signal, _Test] = {
@@ -25,8 +25,8 @@ _TESTS: dict[Signal, _Test] = {
     "unknown": _Test(0.2, 0.6),
 }
 
-_BLOCK_WORDS = 500  # at least; with fewer, the overlap of two blocks is mostly chance
-_FEWEST_RATES = 10  # in a block, so that one odd page cannot move their mean much
+_BLOCK_WORDS = 500  # the fewest words in a block. With fewer, two blocks overlap mostly by chance
+_FEWEST_RATES = 10  # a block needs this many rates, so that one odd page cannot skew their mean
 _BLOCKS_KEPT = 12
 _VALUES_KEPT = 20
 _FEWEST_VALUES = 3

@@ -21,9 +21,9 @@ _LARGE_PRIME = 2**31 - 1
 # The first word of a sentence says nothing of how that word is usually written.
 _INNER_WORD = re.compile(r" (?<=[\w,;] )([^\W\d_]{2,32})(?=\W)")
 
-_BATCH_PAGES = 20  # read together, which takes half the time of reading each as it comes
+_BATCH_PAGES = 20  # this many pages are read together, which is twice as fast as one by one
 _RECENT_PAGES = 500
-_RECENT_SHARE = 3  # until there are plenty, the latest page in this many is recent
+_RECENT_SHARE = 3  # while there are few pages, only the latest third of them count as recent
 _BLAMED_PAGES = 40  # by the time that a change is detected, it began about this far back
 _YOUNG_PAGES = 2_000  # until then the long run takes every other page, and later one of each batch
 _LONG_RUN_WORDS = 20_000
@@ -182,7 +182,7 @@ def _words(excerpt: _Excerpt) -> list[str]:
 
 
 def _all_words(excerpts: list[_Excerpt]) -> list[str]:
-    """Return much what `_words` finds in each, at a fraction of the cost of a pattern."""
+    """Return nearly the words that `_words` finds in each excerpt, but many times faster."""
     text = "|".join(excerpt for excerpt in excerpts if isinstance(excerpt, str))
     # A word with a stop stuck to its front starts a sentence, and one with a bar was cut.
     pieces = f"|{text}".replace(", ", " ").replace(". ", " .").split(" ")

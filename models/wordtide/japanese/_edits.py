@@ -49,23 +49,36 @@ def compose(text: str, first: Sequence[Edit], draft: str, second: Sequence[Edit]
             (earlier if is_first else later).append(edit)
         growth += sum(len(edit.after) - len(edit.before) for edit in earlier)
         edit = _merge(earlier[0], later, draft[start:end], start) if earlier else later[0]
-        edits.append(replace(edit, start=at, end=end - growth, before=text[at : end - growth]))
+        edits.append(_placed(edit, text, at, end - growth))
     return without_overlap([*edits, *(e for e in first if not e.applied)], bytearray(len(text)))
+
+
+def _placed(edit: Edit, text: str, start: int, end: int) -> Edit:
+    parts = [_placed(part, text, start, end) for part in edit.parts]
+    edit = replace(edit, start=start, end=end, before=text[start:end], parts=parts)
+    return edit if edit.alternatives else replace(edit, after=edit.before)
 
 
 def _merge(earlier: Edit, later: list[Edit], drafted: str, offset: int) -> Edit:
     """The draft stays among the alternatives, named by the word that it keeps."""
-    if not (later := [edit for edit in later if edit.alternatives]):
-        return earlier if drafted == earlier.after else _offering(earlier, {drafted: earlier.after})
-    lead = next((edit for edit in later if edit.applied), later[0])
-    said = {} if lead.applied else {drafted: lead.word}
+    rule = earlier
+    if drafted != earlier.after:
+        rule = _offering(earlier, {drafted: earlier.wordings[0]})
+    if not later:
+        return rule
+    lead = max(later, key=lambda edit: (edit.applied, bool(edit.alternatives)))
+    if not lead.alternatives:
+        return replace(rule, parts=[rule, lead])
+    said: dict[str, str] = {}
     for alternative, name in zip(lead.alternatives, lead.wordings, strict=True):
         chosen = replace(lead, after=alternative, applied=True)
         said.setdefault(apply(drafted, (chosen if e is lead else e for e in later), offset), name)
-    said.setdefault(drafted, lead.word)
-    return _offering(lead if lead.applied else replace(lead, reason=earlier.reason), said)
+    parts = [rule, _offering(lead, said)]
+    said = {**said, drafted: lead.word} if lead.applied else {drafted: lead.word, **said}
+    reason = lead.reason if lead.applied else earlier.reason
+    return replace(_offering(lead, said), applied=True, reason=reason, parts=parts)
 
 
 def _offering(edit: Edit, names: dict[str, str]) -> Edit:
     said = list(names)
-    return replace(edit, after=said[0], applied=True, alternatives=said, wordings=[*names.values()])
+    return replace(edit, after=said[0], alternatives=said, wordings=[*names.values()])

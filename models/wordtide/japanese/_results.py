@@ -1,6 +1,6 @@
 """What the chooser and the rewriter answer. Plain dataclasses, which encode directly as JSON."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from wordtide.japanese._analysis import Style
@@ -19,6 +19,7 @@ Reason: TypeAlias = Literal[
     "unlisted",
     "gloss",
 ]
+Basis: TypeAlias = Literal["counts", "label", "dictionary"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -201,6 +202,14 @@ class Edit:
     wordings: list[str]
     """The names by which an editor's decision refers to `before` and to each of `alternatives`.
     For a word of the dictionary these are dictionary forms: 購入する and 買う."""
+    basis: Basis | None = None
+    """What decided whether the word is stiff. It is None for a rule or a user's pair, and for an
+    unlisted word that has no label."""
+    comparisons: dict[str, Comparison] = field(default_factory=dict)
+    """The counts for each of `wordings` that has any, unless they speak against the verdict."""
+    parts: "list[Edit]" = field(default_factory=list)
+    """Where a rule and the dictionary change one place, the two edits of that place: the rule's
+    alone (購入します), and then the word's on top of it (買います). Otherwise it is empty."""
 
     @classmethod
     def of(

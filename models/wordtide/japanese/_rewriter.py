@@ -107,4 +107,6 @@ def _edit(text: str, proposal: Proposal, limit: int) -> Edit:
         evidence=proposal.evidence,
         word=proposal.match.entry.expression,
         wordings=list(bases.values()),
+        basis=proposal.basis,
+        comparisons=proposal.comparisons,
     )

@@ -152,4 +152,5 @@ class Unwrapped:
         start, end = self.offsets(edit.start, edit.end)
         before = self._sent[start:end]
         after = said[0] if said else before
-        return replace(edit, start=start, end=end, before=before, after=after, alternatives=said)
+        edit = replace(edit, start=start, end=end, parts=list(map(self.restore, edit.parts)))
+        return replace(edit, before=before, after=after, alternatives=said)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from wordtide.live._repeats import LONGEST_RETRY, Repeats
 from wordtide.live._timing import Clock, mended
@@ -9,7 +10,7 @@ from wordtide.live._utterance import Sounds, Utterance
 from wordtide.live._values import Heard, Result
 from wordtide.punctuation import Word
 
-_MOST_OPEN = 32  # utterances without a final, past which the oldest is taken to have had one
+_MOST_OPEN = 32  # with more open utterances than this, the oldest is treated as final
 _MARKS = tuple(".,?!。、？！")
 _PATIENCE = 10.0  # seconds for which one speaker's words may wait behind another's
 
@@ -150,12 +151,9 @@ class Backlog:
         return [each for each in self.utterances if each.words and not each.final]
 
     def _count_before(self, some: list[Utterance]) -> int:
-        count = 0
-        for utterance in self.utterances:
-            if some and utterance is some[0]:
-                break
-            count += len(utterance.words)
-        return count
+        """Count the words that wait ahead of the first of some utterances."""
+        ahead = takewhile(lambda each: not some or each is not some[0], self.utterances)
+        return sum(len(each.words) for each in ahead)
 
     def _latest(self) -> float:
         ends = (each.words[-1].end for each in self.utterances if each.words)

@@ -8,7 +8,7 @@ from wordtide.live._values import Result, SpeakerLabel, key
 from wordtide.punctuation import Word
 
 _RESULTS = 400  # how many results are remembered, which is over a minute of partials
-LONGEST_RETRY = 60.0  # seconds, after which the same words are a recording that is played again
+LONGEST_RETRY = 60.0  # after this many seconds, the same words are a replay and not a retry
 _WORDS = 60  # how many words are remembered from the latest finals
 _HAS_ID = "#"  # starts the fingerprint of a result that has an id
 _NEAR = 0.6  # seconds by which two timings of one word may differ

@@ -9,12 +9,12 @@ import msgspec
 from wordtide.casing import Capitalizer, Caption, CaseContext
 from wordtide.live._backlog import Backlog
 from wordtide.names import Correction, FeedNames, with_correction
-from wordtide.punctuation import Restored, Restorer, Speech, SpeechContext, StableWord
+from wordtide.punctuation import Draft, Restored, Restorer, Speech, SpeechContext, StableWord
 from wordtide.state import State
 
 _MOST_LOOKAHEAD = 64
 _SAMPLE = 2000  # characters by which a language is guessed
-_SURE_SAMPLE = 300  # characters that have been committed, after which the guess stands
+_SURE_SAMPLE = 300  # once this many characters are committed, the guess no longer changes
 
 
 @dataclass(kw_only=True, eq=False)
@@ -119,7 +119,8 @@ class Session:
         speech, start = self._joined(new, restorer.lang)
         final = final or end
         flush = final and not self.carry  # whether the update is given out whole
-        draft = restorer.decide(
+        draft = Draft(
+            restorer,
             speech,
             self._context,
             end=end,
@@ -153,13 +154,10 @@ class Session:
     ) -> Restored:
         """Restore some speech, and commit it up to the offset `cut`. The rest is not kept."""
         speech, start = self._joined(new, restorer.lang)
-        whole = not any(map(str.isalnum, new.text[cut:]))
-        draft = restorer.decide(
-            speech,
-            self._context,
-            end=end,
-            keep_capitals=keep_capitals,
-            final_from=start if whole else None,
+        final_from = None if any(map(str.isalnum, new.text[cut:])) else start
+        context = self._context
+        draft = Draft(
+            restorer, speech, context, end=end, keep_capitals=keep_capitals, final_from=final_from
         )
         count = draft.words_before(start + cut)
         self._context = draft.context_after(count, start + cut)

@@ -8,10 +8,10 @@ from wordtide.live._values import Heard
 from wordtide.punctuation import Word
 
 _FASTEST, _USUAL = 1 / 25, 1 / 15  # seconds that a character takes to say
-_LONGEST_WORD = 3.0  # seconds, beyond which a word may have been stretched over a silence
-_STRETCHED = 5  # times as long as its neighbour, from which it has been
+_LONGEST_WORD = 3.0  # a word of more seconds than this may have been stretched over a silence
+_STRETCHED = 5  # it has been if it also lasts this many times as long as its neighbour
 _LONGEST_OVERLAP = 30.0  # seconds by which another speaker's words may lie in the past
-_SMALL_STEP = 1.0  # seconds back in time
+_SMALL_STEP = 1.0  # a step back of up to this many seconds does not mean a new clock
 
 
 @dataclass
@@ -91,7 +91,7 @@ class Clock:
 
 
 def mended(words: Sequence[Word]) -> Sequence[Word]:
-    """Return a result's words with sound times, or with none if none of them has any."""
+    """Return a result's words with missing or implausible times repaired, if any word has times."""
     if all(word.start is None for word in words):
         return [word._replace(end=None) for word in words]
     spans = ((word.start, word.end) for word in words)

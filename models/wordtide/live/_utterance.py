@@ -8,10 +8,10 @@ from rapidfuzz.distance import Indel, Levenshtein
 from wordtide.live._values import UNKNOWN_SPEAKERS, Heard, Result, SpeakerLabel, key
 from wordtide.punctuation import Word
 
-_TAIL = 12  # committed words by which their end is found in a revised partial
-_OPENING = 3  # words that tell one utterance from another
+_TAIL = 12  # this many committed words are used to find their end in a revised partial
+_OPENING = 3  # this many first words tell one utterance from another
 _UNLIKE = 5  # an opening that shares under one word in this many is of another utterance
-_REVISED = 0.55  # the likeness in letters, under which words after a silence are no revision
+_REVISED = 0.55  # after a silence, words less alike than this begin a new utterance
 _SAME_TIME = 0.2  # seconds
 _REACH = 3 * _TAIL  # characters by which another spelling may move the end of the committed ones
 _RESPELLED = 1 / 3  # the share of their sounds in which two spellings of the same words may differ

@@ -2,7 +2,7 @@
 
 import threading
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from math import exp, log10
 from typing import NamedTuple, Self
@@ -11,30 +11,30 @@ from zlib import crc32
 import numpy as np
 
 from wordtide._clock import Time
-from wordtide._kernels.fading import Fader
+from wordtide._kernels.fading import FadingModel
 from wordtide._kernels.native import Records
-from wordtide._kernels.table import DROPPED, HELD, Table, checked_capacity
-from wordtide._kernels.turns import Turns
+from wordtide._kernels.table import Table
 from wordtide._text.alphabet import plain_codes
 from wordtide._text.tokens import page_tokens
 from wordtide.names import _ledger
 from wordtide.names._corrections import Correction, with_correction
+from wordtide.names._hearing import sound_of
 from wordtide.names._index import SoundIndex
 from wordtide.names._ledger import FADING, LASTING, NAME, OWN, PAIR_SLOTS, VISIT
 from wordtide.names._listing import likeliest
 from wordtide.names._mentions import LONGEST_NAME, MENTION, find_mentions
 from wordtide.names._usage import checked_language
-from wordtide.state import State, Stateful
+from wordtide.state import State
 
-_FAINTEST = 0.1  # uses, below which a name is forgotten
+_FAINTEST = 0.1  # a name is forgotten when its uses fade below this
 _WINDOW = 2048  # mentions counted in one hold of the lock
-_MOST_SOURCES = 20_000  # whose names are kept, to explain a mending
-_MOST_FEEDS = 1_000  # that have corrections
+_MOST_SOURCES = 20_000  # the most sources whose names are kept, to explain mendings
+_MOST_FEEDS = 1_000  # the most feeds whose corrections are kept
 _MOST_DAYS = 20
 _ALL_FEEDS = ""
-_SHORTLIST = 2_000  # of the most used names, from which a list is chosen
+_SHORTLIST = 2_000  # a recogniser's list is chosen from this many of the most used names
 _LENIENCE = 2.5
-_LASTING_WORTH = 1 / 64  # of a lasting use, beside one of this week
+_LASTING_WORTH = 1 / 64  # the weight of a lasting use, where a recent use has 1
 
 
 class NameScore(NamedTuple):
@@ -53,7 +53,7 @@ class NameFacts(NamedTuple):
     sources: tuple[str, ...] = ()
 
 
-class NameBook(Stateful):
+class NameBook(FadingModel):
     """Learns the names in a language's pages, so that captions can be mended by them.
 
     Each name has uses that fade within days, and uses that halve in `half_life_days` while no page
@@ -71,9 +71,9 @@ class NameBook(Stateful):
     def __init__(
         self, lang: str = "en", *, half_life_days: float | None = 730.0, capacity: int = 200_000
     ) -> None:
-        self.lang, self.capacity = checked_language(lang), checked_capacity(capacity)
-        self._turns, self._indexing = Turns(), threading.Lock()
-        self._fader = Fader(half_life_days, self._turns)
+        self.lang = checked_language(lang)
+        super().__init__(half_life_days, capacity)
+        self._indexing = threading.Lock()
         self._table = Table(NAME)
         self._pairs: Records = np.zeros(0, np.uint16)  # it takes no room until a page comes
         self.pages = 0
@@ -83,23 +83,9 @@ class NameBook(Stateful):
         self._index: SoundIndex | None = None  # it is made for the first caption, and never stored
 
     @property
-    def half_life_days(self) -> float | None:
-        return self._fader.half_life_days
-
-    @property
-    def size(self) -> int:
-        """How many names it holds, whether or not they may go on air."""
-        return int(self._table.tally[HELD])
-
-    @property
-    def evictions(self) -> int:
-        """How many names have been dropped, for want of room or because they faded away."""
-        return int(self._table.tally[DROPPED])
-
-    @property
     def recent_pages(self) -> float:
         """How many pages it has learned, fading as the recent uses of a name do."""
-        today = int(self._fader.age)
+        today = int(self._clock.age)
         return sum(pages * exp(FADING * (day - today)) for day, pages in self._days.copy().items())
 
     def learn_one(
@@ -123,31 +109,36 @@ class NameBook(Stateful):
             return NameScore()
         # The present is the median date of five pages, of which one stranger must not have three.
         if trusted or not source or source not in islice(reversed(self._sources.values()), 2):
-            self._fader.advance(time, (self._table, _FAINTEST))
+            self._advance(time)
         if not len(self._pairs):
             self._pairs = np.zeros(PAIR_SLOTS, np.uint16)
         _ledger.count_pairs(self._pairs, tokens)
         return NameScore(len(mentions), self._count(codes, mentions, time, source, trusted))
 
     def withdraw(self, source: str) -> None:
-        """Cancel a source's word for every name, so that those that needed it go off the air."""
+        """Cancel a source's support for every name, so that those that needed it go off the air."""
         with self._turns:
             _ledger.unseat(self._table.records, _number(source))
 
     def correct(self, correction: Correction, feed: str | None = None) -> None:
         """Have a correction hold on one feed, or on all. Its name is learned as from an own page.
 
-        Raises ValueError if `check_correction` does.
+        If it replaces a correction that was the only source of a name, such as a mistyped one, that
+        name goes off the air. Raises ValueError if `check_correction` does.
         """
         kept, feed = dict(self._corrections), feed or _ALL_FEEDS
-        kept[feed] = with_correction(kept.pop(feed, ()), correction)
+        before = kept.pop(feed, ())
+        kept[feed] = after = with_correction(before, correction)
         if len(kept) > _MOST_FEEDS:
             del kept[next(each for each in kept if each != _ALL_FEEDS)]
-        self._corrections, name = kept, unicodedata.normalize("NFC", kept[feed][-1].name)
-        if not (correction.refused or name.islower() or len(name) > LONGEST_NAME):
-            self._count(
-                plain_codes(name), np.array([(0, len(name), False)], MENTION), None, None, True
-            )
+        self._corrections = kept
+        for name in _given(after) - _given(before):
+            mention = np.array([(0, len(name), False)], MENTION)
+            self._count(plain_codes(name), mention, time=None, source=None, trusted=True)
+        replaced = (each for each in before if sound_of(each.heard) == sound_of(correction.heard))
+        for name in _given(replaced) - _given(after):
+            with self._turns:
+                _ledger.disown(self._table.records, name)
 
     def corrections(self, feed: str | None = None) -> tuple[Correction, ...]:
         """Return the corrections that hold on a feed, with its own last."""
@@ -157,7 +148,7 @@ class NameBook(Stateful):
     def expected(self, limit: int) -> list[str]:
         """Return the names that a recogniser should be told to expect now, the likeliest first."""
         names = np.concatenate([*self._on_air(self._table.records["key"])])
-        recent = names["recent"] * np.exp(FADING * (names["day"] - self._fader.age))
+        recent = names["recent"] * np.exp(FADING * (names["day"] - self._clock.age))
         uses = recent + _LASTING_WORTH * names["values"][:, LASTING]
         best = np.lexsort((names["key"], -uses))[: _SHORTLIST + 3 * limit]
         counted = zip(_ledger.spellings(names[best]), uses[best].tolist(), strict=True)
@@ -176,7 +167,7 @@ class NameBook(Stateful):
         numbers = dict.fromkeys(filter(None, trusted.tolist() + witnesses.tolist()))
         return NameFacts(
             values.item(LASTING),
-            recent * exp(FADING * min(day - self._fader.age, 0)),
+            recent * exp(FADING * min(day - self._clock.age, 0)),
             tuple(filter(None, pages.tolist())),
             ("",) * own + tuple(filter(None, map(self._sources.get, numbers))),
         )
@@ -193,7 +184,7 @@ class NameBook(Stateful):
         least = log10(self.size + 10) - _LENIENCE  # the merit that a hit needs
         interest = np.array(list(map(int, pages)), np.int32), np.array([*pages.values()], float)
         with self._turns:
-            _ledger.rank(self._table.records, hits, self._fader.age, least, *interest)
+            _ledger.rank(self._table.records, hits, self._clock.age, least, *interest)
         return index, hits
 
     def pair_count(self, first: int, second: int) -> int:
@@ -207,7 +198,7 @@ class NameBook(Stateful):
             "pairs": self._pairs,
             "pages": self.pages,
             "days": list(map(list, self._days.items())),
-            **self._fader.to_state(),
+            **self._clock_state(),
             "sources": list(self._sources.values()),
             "corrections": [[feed, *map(list, own)] for feed, own in self._corrections.items()],
         }
@@ -215,20 +206,22 @@ class NameBook(Stateful):
     @classmethod
     def from_state(cls, state: State) -> Self:
         state = cls.upgraded(state)
-        book = cls(**state["settings"])
+        book = cls._blank(state)
         book._table = Table.from_state(state["names"], NAME)
         book._pairs, book.pages = state["pairs"].copy(), state["pages"]
         book._days = dict(state["days"])
-        book._fader.restore(state)
         book._sources = {_number(source): source for source in state["sources"]}
         for feed, *own in state["corrections"]:
             book._corrections[feed] = tuple(Correction(*each) for each in own)
         return book
 
+    def _fading_tables(self) -> list[tuple[Table, float]]:
+        return [(self._table, _FAINTEST)]
+
     def _count(
         self, codes: Records, mentions: Records, time: Time, source: str | None, trusted: bool
     ) -> int:
-        self.pages, today = self.pages + 1, int(self._fader.age)
+        self.pages, today = self.pages + 1, int(self._clock.age)
         self._days[today] = self._days.get(today, 0) + 1
         if len(self._days) > _MOST_DAYS:
             del self._days[min(self._days)]
@@ -237,7 +230,7 @@ class NameBook(Stateful):
             self._sources[number] = self._sources.pop(number, source)
             if len(self._sources) > _MOST_SOURCES:
                 del self._sources[next(iter(self._sources))]
-        page = self.pages & 0x7FFFFFFF, number, trusted, self._fader.age, self._fader.since(time)
+        page = self.pages & 0x7FFFFFFF, number, trusted, self._clock.age, self._clock.since(time)
         visit, new, count = np.array([page], VISIT), np.empty(len(mentions), np.int32), 0
         for start in range(0, len(mentions), _WINDOW):
             some = mentions[start : start + _WINDOW]
@@ -275,6 +268,12 @@ class NameBook(Stateful):
         with self._turns:
             count = _ledger.locate(self._table.records, np.asarray(keys, np.int32), found)
         return found[:count]
+
+
+def _given(corrections: Iterable[Correction]) -> set[str]:
+    """Return the names that some corrections teach."""
+    names = (unicodedata.normalize("NFC", each.name) for each in corrections if not each.refused)
+    return {name for name in names if not name.islower() and len(name) <= LONGEST_NAME}
 
 
 def _keyed(names: Records) -> Iterator[tuple[str, int]]:

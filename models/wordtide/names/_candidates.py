@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from wordtide.names._knowledge import Knowledge
 from wordtide.names._units import POSSESSIVES, Passage, Unit, unit_of, units_of
 
-_USUAL = 0.25  # of the uses of a name's first word, from which its everyday end is part of it
+_USUAL = 0.25  # a name keeps an everyday last word if it has this share of its first word's uses
 _HISSES = tuple("szSZCJ")
 
 

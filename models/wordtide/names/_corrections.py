@@ -10,7 +10,7 @@ from wordtide.names._spelling import check_heard_as, check_spelling
 from wordtide.names._values import Mending
 
 MOST_CORRECTIONS = 200  # for one feed
-_ALIKE = 0.5  # the likeness of sound from which a refusal holds for other words too
+_ALIKE = 0.5  # a refusal also holds for other words that sound at least this much alike
 
 
 class Correction(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
 from math import log1p
-from typing import NamedTuple
+from typing import TypeAlias
 
 import numpy as np
 from rapidfuzz.distance import Indel
@@ -23,76 +23,12 @@ UNKNOWN = -1.0
 BRANCH = np.dtype([("feature", "i4"), ("value", "f4"), ("left", "i4"), ("right", "i4")])
 """A node of a tree. It goes left if its feature is at most `value`. A leaf has no `left`."""
 
-
-class Grounds(NamedTuple):
-    """Counts are logarithms. What is not of the whole name is of the words that would change."""
-
-    # How alike they sound and look.
-    whole_cost: float
-    whole_sounds: float
-    whole_mean_cost: float
-    cost: float
-    sounds: float
-    mean_cost: float
-    cost_by_rule: float
-    more_sounds_heard: float
-    same_onset: float
-    same_letters: float
-    one_inside_other: float
-    ending: float
-    detour: float
-    # The words of the name that were heard as they are.
-    anchors: float
-    anchor_rarity: float
-    anchor_everyday: float
-    # How plausible the heard words are.
-    heard_words: float
-    heard_rarest: float
-    heard_commonest: float
-    heard_everyday: float
-    heard_surprise: float
-    heard_fit: float
-    heard_worst_fit: float
-    heard_in_pages: float
-    heard_pairs_in_pages: float
-    heard_is_held: float
-    heard_part_is_held: float
-    heard_on_feed: float
-    heard_letters: float
-    heard_capital: float
-    confidence: float
-    # How well the name fits here.
-    name_words: float
-    name_rarity: float
-    name_everyday: float
-    name_capitals: float
-    name_fit: float
-    name_pairs_in_pages: float
-    name_small_in_pages: float
-    place_before: float
-    place_after: float
-    left_rarity: float
-    left_everyday: float
-    right_rarity: float
-    right_everyday: float
-    # How likely it is to be said.
-    taught: float
-    briefed_uses: float
-    briefed_names: float
-    uses: float
-    recent: float
-    recent_share: float
-    pages: float
-    company: float
-    name_on_feed: float
-    mended_on_feed: float
-    same_mending: float
-    # How well this recogniser has been hearing rare names.
-    rare_heard: float
-    rare_heard_share: float
+Grounds: TypeAlias = dict[str, float]
+"""The features of a candidate. The trees know each by its place, so their order must not change."""
 
 
 def weigh(passage: Passage, known: Knowledge, candidate: Candidate) -> Grounds:
+    """Describe the words that would change, and the `whole` name. Counts are logarithms."""
     lang, usage, memory = passage.lang, usage_of(passage.lang), known.memory
     heard, name, anchors = candidate.heard, candidate.wanted, candidate.anchors
     left, right = (u.usage if u else None for u in passage.around(candidate.first, candidate.last))
@@ -108,65 +44,71 @@ def weigh(passage: Passage, known: Knowledge, candidate: Candidate) -> Grounds:
     edges = [(a, b) for a, b in ((left, ours[0]), (ours[-1], right)) if a and b]
     facts, taught, briefed_uses = known.facts(candidate.name), *known.briefed(candidate.name)
     confidences = passage.confidences(candidate.first, candidate.last)
-    return Grounds(
-        whole_cost=candidate.cost,
-        whole_sounds=candidate.sounds,
-        whole_mean_cost=candidate.cost / candidate.sounds,
-        cost=cost,
-        sounds=sounds,
-        mean_cost=cost / sounds,
-        cost_by_rule=by_rule / sounds,
-        more_sounds_heard=more,
-        same_onset=onset,
-        same_letters=Indel.normalized_similarity(letters, heard_letters),
-        one_inside_other=heard_letters.startswith(letters) - letters.startswith(heard_letters),
-        ending=bool(candidate.ending),
-        detour=candidate.detour,
-        anchors=len(anchors),
-        anchor_rarity=max((unit.usage.rarity for unit in anchors), default=0),
-        anchor_everyday=min((unit.usage.everyday for unit in anchors), default=1),
-        heard_words=len(heard),
-        heard_rarest=rarest.usage.rarity,
-        heard_commonest=min(word.rarity for word in theirs),
-        heard_everyday=min(word.everyday for word in theirs),
-        heard_surprise=sum(word.rarity for word in theirs) - sum(fits),
-        heard_fit=max(fits),
-        heard_worst_fit=min(fits),
-        heard_in_pages=log1p(known.in_lower_case(rarest.usage)),
-        heard_pairs_in_pages=known.pairs_seen(pairwise(chain)),
-        heard_is_held=log1p(known.held(heard_letters) if letters != heard_letters else 0),
-        heard_part_is_held=len(heard) > 1 and log1p(known.held(rarest.letters)),
-        heard_on_feed=log1p(memory.heard.get(rarest.letters, 0)),
-        heard_letters=sum(len(unit.letters) == 1 or unit.text.isupper() for unit in heard),
-        heard_capital=passage.capitals(candidate.first, candidate.last),
-        confidence=min(confidences) if confidences else UNKNOWN,
-        name_words=len(name),
-        name_rarity=head.usage.rarity,
-        name_everyday=min(word.everyday for word in ours),
-        name_capitals=sum(map(str.isupper, head.text)) / len(head.text),
-        name_fit=sum(usage.affinity(*pair) for pair in edges),
-        name_pairs_in_pages=known.pairs_seen(edges),
-        name_small_in_pages=log1p(known.in_lower_case(head.usage)),
-        place_before=left.before_names if left else 0.1,
-        place_after=right.after_names if right else 0.1,
-        left_rarity=left.rarity if left else UNKNOWN,
-        left_everyday=left.everyday if left else 1,
-        right_rarity=right.rarity if right else UNKNOWN,
-        right_everyday=right.everyday if right else 1,
-        taught=taught,
-        briefed_uses=log1p(briefed_uses),
-        briefed_names=log1p(known.briefed_names),
-        uses=log1p(facts.uses),
-        recent=log1p(facts.recent),
-        recent_share=facts.recent and facts.recent / known.recent_pages,
-        pages=log1p(known.pages),
-        company=memory.company(facts.pages),
-        name_on_feed=log1p(memory.heard.get(head.letters, 0)),
-        mended_on_feed=log1p(memory.mended.get(head.letters, 0)),
-        same_mending=known.was_mended(heard_letters, letters),
-        rare_heard=log1p(memory.rare_heard),
-        rare_heard_share=(memory.rare_heard + 1) / (memory.rare_heard + memory.rare_mended + 3),
-    )
+    return {
+        # How alike they sound and look.
+        "whole_cost": candidate.cost,
+        "whole_sounds": candidate.sounds,
+        "whole_mean_cost": candidate.cost / candidate.sounds,
+        "cost": cost,
+        "sounds": sounds,
+        "mean_cost": cost / sounds,
+        "cost_by_rule": by_rule / sounds,
+        "more_sounds_heard": more,
+        "same_onset": onset,
+        "same_letters": Indel.normalized_similarity(letters, heard_letters),
+        "one_inside_other": heard_letters.startswith(letters) - letters.startswith(heard_letters),
+        "ending": bool(candidate.ending),
+        "detour": candidate.detour,
+        # The words of the name that were heard as they are.
+        "anchors": len(anchors),
+        "anchor_rarity": max((unit.usage.rarity for unit in anchors), default=0),
+        "anchor_everyday": min((unit.usage.everyday for unit in anchors), default=1),
+        # How plausible the heard words are.
+        "heard_words": len(heard),
+        "heard_rarest": rarest.usage.rarity,
+        "heard_commonest": min(word.rarity for word in theirs),
+        "heard_everyday": min(word.everyday for word in theirs),
+        "heard_surprise": sum(word.rarity for word in theirs) - sum(fits),
+        "heard_fit": max(fits),
+        "heard_worst_fit": min(fits),
+        "heard_in_pages": log1p(known.in_lower_case(rarest.usage)),
+        "heard_pairs_in_pages": known.pairs_seen(pairwise(chain)),
+        "heard_is_held": log1p(known.held(heard_letters) if letters != heard_letters else 0),
+        "heard_part_is_held": len(heard) > 1 and log1p(known.held(rarest.letters)),
+        "heard_on_feed": log1p(memory.heard.get(rarest.letters, 0)),
+        "heard_letters": sum(len(unit.letters) == 1 or unit.text.isupper() for unit in heard),
+        "heard_capital": passage.capitals(candidate.first, candidate.last),
+        "confidence": min(confidences) if confidences else UNKNOWN,
+        # How well the name fits here.
+        "name_words": len(name),
+        "name_rarity": head.usage.rarity,
+        "name_everyday": min(word.everyday for word in ours),
+        "name_capitals": sum(map(str.isupper, head.text)) / len(head.text),
+        "name_fit": sum(usage.affinity(*pair) for pair in edges),
+        "name_pairs_in_pages": known.pairs_seen(edges),
+        "name_small_in_pages": log1p(known.in_lower_case(head.usage)),
+        "place_before": left.before_names if left else 0.1,
+        "place_after": right.after_names if right else 0.1,
+        "left_rarity": left.rarity if left else UNKNOWN,
+        "left_everyday": left.everyday if left else 1,
+        "right_rarity": right.rarity if right else UNKNOWN,
+        "right_everyday": right.everyday if right else 1,
+        # How likely the name is to be said.
+        "taught": taught,
+        "briefed_uses": log1p(briefed_uses),
+        "briefed_names": log1p(known.briefed_names),
+        "uses": log1p(facts.uses),
+        "recent": log1p(facts.recent),
+        "recent_share": facts.recent and facts.recent / known.recent_pages,
+        "pages": log1p(known.pages),
+        "company": memory.company(facts.pages),
+        "name_on_feed": log1p(memory.heard.get(head.letters, 0)),
+        "mended_on_feed": log1p(memory.mended.get(head.letters, 0)),
+        "same_mending": known.was_mended(heard_letters, letters),
+        # How well this recogniser has been hearing rare names.
+        "rare_heard": log1p(memory.rare_heard),
+        "rare_heard_share": (memory.rare_heard + 1) / (memory.rare_heard + memory.rare_mended + 3),
+    }
 
 
 @lru_cache(4096)
@@ -176,13 +118,8 @@ def _likeness(lang: str, name: str, heard: str) -> tuple[float, int, float, int,
     said = "".join(map(voice.say, heard.split()))
     cost, sounds = min((distance(each, said), each) for each in voice.readings(name) or [""])
     by_rule = ("".join(voice.ways(word)[1] for word in text.split()) for text in (name, heard))
-    return (
-        cost,
-        len(sounds) or 1,
-        distance(*by_rule),
-        len(said) - len(sounds),
-        said[:1] == sounds[:1],
-    )
+    more, same_onset = len(said) - len(sounds), said[:1] == sounds[:1]
+    return cost, len(sounds) or 1, distance(*by_rule), more, same_onset
 
 
 @cache
@@ -196,7 +133,8 @@ def trees() -> tuple[Records, Records]:
 def probabilities(evidence: Sequence[Grounds]) -> list[float]:
     """Return the probability that each mending is right."""
     found = np.empty(len(evidence), np.float32)
-    _judge(*trees(), np.array(evidence, np.float32).ravel(), found)
+    rows = np.array([[*grounds.values()] for grounds in evidence], np.float32)
+    _judge(*trees(), rows.ravel(), found)
     return list(found.tolist())
 
 

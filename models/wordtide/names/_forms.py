@@ -2,63 +2,21 @@
 
 import json
 import re
+import tomllib
 import unicodedata
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
+
+from wordtide.names._usage import FOLDER
 
 _LONGEST_NAME = 100
 _LONGEST_AWS_ROW = 256
 _AWS_HEADER = "Phrase\tSoundsLike\tIPA\tDisplayAs\n"
 _TEXT, _JSON = "text/plain; charset=utf-8", "application/json"
 
-
-class _Language(NamedTuple):
-    letters: str
-    """The letters beyond ASCII that AWS Transcribe takes."""
-    said: str
-    """The words for each of `_SIGNS`."""
-
-
-_SIGNS = ("&", "+", ".", *map(str, range(21)))
-_LANGUAGES = {
-    "de": _Language(
-        "äöüßÄÖÜ",
-        "und plus punkt null eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf "
-        "dreizehn vierzehn fünfzehn sechzehn siebzehn achtzehn neunzehn zwanzig",
-    ),
-    "en": _Language(
-        "",
-        "and plus dot zero one two three four five six seven eight nine ten eleven twelve "
-        "thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty",
-    ),
-    "es": _Language(
-        "áéíóúñüÁÉÍÓÚÑ",
-        "y más punto cero uno dos tres cuatro cinco seis siete ocho nueve diez once doce "
-        "trece catorce quince dieciséis diecisiete dieciocho diecinueve veinte",
-    ),
-    "fr": _Language(
-        "àâçèéêëîïôöùûüÀÂÇÈÉÊËÎÏÔÖÙÛÜ",
-        "et plus point zéro un deux trois quatre cinq six sept huit neuf dix onze douze "
-        "treize quatorze quinze seize dix-sept dix-huit dix-neuf vingt",
-    ),
-    "it": _Language(
-        "àäçèéêëìòùüÀÄÇÈÉÊËÌÒÙÜ",
-        "e più punto zero uno due tre quattro cinque sei sette otto nove dieci undici dodici "
-        "tredici quattordici quindici sedici diciassette diciotto diciannove venti",
-    ),
-    "nl": _Language(
-        "àáâäçèéêëìíîïñòóôöùúûü",
-        "en plus punt nul een twee drie vier vijf zes zeven acht negen tien elf twaalf "
-        "dertien veertien vijftien zestien zeventien achttien negentien twintig",
-    ),
-    "pt": _Language(
-        "àáâãäçèéêëíñóôõöúüÀÁÂÃÄÇÈÉÊËÍÑÓÔÕÖÚÜ",
-        "e mais ponto zero um dois três quatro cinco seis sete oito nove dez onze doze "
-        "treze catorze quinze dezesseis dezessete dezoito dezenove vinte",
-    ),
-}
-_UNKNOWN = _Language("", "")
+_LISTS = tomllib.loads((FOLDER / "forms.toml").read_text("utf-8"))
+_SIGNS = ("&", "+", ".", *map(str, range(21)))  # in the order of the lists under `said`
 _PLAIN = dict(
     zip("ßæœøłđðþıħ", ("ss", "ae", "oe", "o", "l", "d", "d", "th", "i", "h"), strict=True)
 )
@@ -94,7 +52,7 @@ def _tokens(name: str) -> float:
 
 def _spoken(name: str, lang: str) -> list[str]:
     """Return a name's words, with signs and small numbers spelled out; or none if one cannot be."""
-    said = dict(zip(_SIGNS, _LANGUAGES.get(lang, _UNKNOWN).said.split(), strict=False))
+    said = dict(zip(_SIGNS, _LISTS["said"].get(lang, "").split(), strict=False))
     words: list[str] = []
     for part in _PART.findall(_INITIALS.sub("", name.replace("’", "'"))):
         signs = list(part) if part[0] == "0" else [part]
@@ -109,7 +67,7 @@ def _spoken(name: str, lang: str) -> list[str]:
 
 def _in_alphabet(text: str, lang: str) -> str:
     """Write a text in a language's own letters, or return "" if it is in another script."""
-    own = _LANGUAGES.get(lang, _UNKNOWN).letters
+    own = _LISTS["letters"].get(lang, "")
 
     def plain(letter: str) -> str:
         parts = unicodedata.normalize("NFKD", letter)

@@ -175,7 +175,7 @@ def _keys(words: str) -> list[str]:
 
 
 def _is_by_chance(heard: str, spelling: str) -> bool:
-    """Tell "as a" for Asa, and "is a" for ISA, from "e bay" and from letters spelled out."""
+    """Return True if words match a short name only by chance, as "as a" matches Asa."""
     plain = spelling.isalpha() and (spelling.istitle() or spelling.isupper())
     return plain and 1 < len(heard.split()) < len(spelling) <= _SHORT_NAME
 

@@ -80,10 +80,10 @@ class SoundIndex:
         self._keys = array("i")
         self._voice = voice_of(lang)
         self._latest: dict[str, int] = {}  # the place of the last name with some letters
-        self._earlier = array("i")  # for each name, that of the one before it with its letters
+        self._earlier = array("i")  # for each name, the place of the previous one with its letters
         self._nodes, self._leaves = np.zeros(1, _NODE), np.zeros(1, _LEAF)
         self._lock = threading.Lock()
-        self._sizes = np.ones(2, np.int64)  # of those two, whose first records stand for none
+        self._sizes = np.ones(2, np.int64)  # the nodes and leaves in use. Index 0 means none
 
     def add(self, names: Iterable[tuple[str, int]]) -> None:
         """Add names, each with a key that its hits will carry."""
@@ -207,11 +207,8 @@ def _search(
             if node.leaf:
                 count = _report(leaves, node, depth, words, start, row, low, high, hits, count)
             if node.child:
-                path[3 * depth + 1], path[3 * depth + 2], path[3 * depth + 3] = (
-                    low,
-                    high,
-                    node.child,
-                )
+                path[3 * depth + 1], path[3 * depth + 2] = low, high
+                path[3 * depth + 3] = node.child
                 depth += 1
     return count
 

@@ -14,8 +14,8 @@ from wordtide.names._roll import Roll
 from wordtide.names._usage import WordUsage
 from wordtide.names._values import Origin
 
-_BEST = 3  # hits from each word, in each index
-_ON_TOPIC = 2.0  # as from two names that are on no other page
+_BEST = 3  # the most hits that are kept for each starting word, in each index
+_ON_TOPIC = 2.0  # a page is on topic if it has this weight, which two names unique to it give
 _HELD_BY_HAND = 10.0  # the uses that a taught name is worth
 
 
@@ -29,7 +29,7 @@ class Knowledge:
         memory: FeedNames,
     ) -> None:
         self.memory, self._book = memory, book
-        self._corrected, self._meant = _corrected(lang, corrections)
+        self._corrected, self._misheard, self._meant = _corrected(lang, corrections)
         self._rolls = [roll for roll in (self._corrected, *glossaries) if roll]
         self.briefed_names = sum(map(len, self._rolls))
         self.pages = book.pages if book else 0
@@ -49,11 +49,9 @@ class Knowledge:
                 if roll.uses(name):
                     yield name, hit
         if self._corrected:
-            index, names = self._meant.index, self._meant.names
-            yield from (
-                (names[hit.key], hit)
-                for _, hit in _best(index, index.search(sounds, words, len(names)))
-            )
+            index, names = self._misheard, self._meant
+            for _, hit in _best(index, index.search(sounds, words, len(names))):
+                yield names[hit.key], hit
         if self._book and self.pages:
             yield from _best(*self._book.search(sounds, words, self.memory.pages))
 
@@ -103,21 +101,17 @@ class Knowledge:
         return self.memory.mendings.get(heard) == name
 
 
-class _Mishearings:
-    """The words that were corrected, so that others which sound like them find the same name."""
-
-    def __init__(self, lang: str, corrections: Sequence[Correction]) -> None:
-        self.names = [each.name for each in corrections]
-        self.index = SoundIndex(lang)
-        self.index.add((each.heard, n) for n, each in enumerate(corrections))
-
-
 @lru_cache(256)
-def _corrected(lang: str, corrections: tuple[Correction, ...]) -> tuple[Roll, _Mishearings]:
-    made = [each for each in corrections if not each.refused]
-    roll = Roll(lang)
+def _corrected(lang: str, given: tuple[Correction, ...]) -> tuple[Roll, SoundIndex, list[str]]:
+    """Return the corrected names, what was heard for them, and the name for each key of that.
+
+    The heard words are indexed so that others which sound like them find the same name.
+    """
+    made = [each for each in given if not each.refused]
+    roll, misheard = Roll(lang), SoundIndex(lang)
     roll.add({each.name: 0 for each in made})
-    return roll, _Mishearings(lang, made)
+    misheard.add((each.heard, n) for n, each in enumerate(made))
+    return roll, misheard, [each.name for each in made]
 
 
 def _best(index: SoundIndex, hits: Records) -> Iterator[tuple[str, Hit]]:

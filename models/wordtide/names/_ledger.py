@@ -16,7 +16,7 @@ WITNESSES = 3
 """The sources with a record that it takes to put a name on air, if none is believed."""
 OWN = 1
 """The number of the source of the operator's own pages."""
-LASTING, KEPT = range(2)  # of a record's `values`
+LASTING, KEPT = range(2)  # the indexes of a record's `values`
 
 NAME = np.dtype(
     [
@@ -39,9 +39,9 @@ VISIT = np.dtype(  # what is known of the page that is being learned
 PAIR_SLOTS = 1 << 20
 """The slots that count pairs of words. Each has a byte that tells whose it is, and the count."""
 
-FADING = 0.6931 / 4  # of the recent uses each day, which is a half-life of four days
+FADING = 0.6931 / 4  # the daily rate at which recent uses fade: a half-life of four days
 _REPEAT = 0.25  # the worth of another use on the same page
-_AHEAD = 12  # words between asking for a slot and reading it
+_AHEAD = 12  # a slot is prefetched this many words before it is read
 _ASIDE = 0.1  # the worth of a use in brackets
 _HEAD_START = 2.0
 _CURLY, _APOSTROPHE = map(ord, "’'")
@@ -85,7 +85,7 @@ def _plain(code: int) -> int:
 
 @kernel
 def _is_spelled(name: Record, codes: Records, mention: Record) -> bool:
-    """Tell a name from another with the same key, whose sources must not vouch for it."""
+    """Return True if a record holds this very spelling, and not another with the same key."""
     size = mention.end - mention.start
     same = size == LONGEST_NAME or name.text[size] == 0
     for n in range(size):
@@ -163,7 +163,7 @@ def pair_count(slots: memoryview, first: int, second: int) -> int:
 
 @entry
 def unseat(table: Records, source: int) -> int:
-    """Cancel a source's word for every name."""
+    """Cancel a source's support for every name."""
     for name in table:
         _drop(name.trusted, source)
         _drop(name.witnesses, source)
@@ -210,6 +210,14 @@ def locate(table: Records, keys: Records, found: Records) -> int:
         if name.key == key and is_on_air(name):
             found[count], count = name, count + 1
     return count
+
+
+def disown(table: Records, spelling: str) -> None:
+    """Take a name off the air if only one page has had it, and that was the operator's own."""
+    text = np.array([spelling.replace("’", "'")], f"U{LONGEST_NAME}").view(np.uint32)
+    slots = np.flatnonzero((table["text"][:, 0] == text[0]) & (table["pages"][:, 1] == 0))
+    slots = slots[(table["text"][slots] == text).all(axis=1) & (table["own"][slots] != 0)]
+    table["own"][slots] = table["pages"][slots] = table["values"][slots, KEPT] = 0
 
 
 def spellings(records: Records) -> list[str]:

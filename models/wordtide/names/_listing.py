@@ -20,15 +20,13 @@ if TYPE_CHECKING:
     from wordtide.names._book import NameBook
 
 _DIGIT = re.compile(r"\d")
-_FAMILIAR, _UNFAMILIAR = (
-    10.0,
-    16.0,
-)  # the rarities at which a recogniser surely has, or lacks, a word
-_SHOUTED = 3  # times as often as another spelling, from which one in capitals is the usual one
+_FAMILIAR = 10.0  # the rarity up to which a recogniser surely knows a word
+_UNFAMILIAR = 16.0  # the rarity from which it surely does not
+_SHOUTED = 3  # a spelling in capitals must be this many times as common as another to beat it
 _RARE = 13.0  # the rarity from which even an everyday word is worth a place
 _SELDOM = 0.1  # the share of a name's uses that may be as an everyday word
 _KNOWN = 11.0  # the rarity up to which a name needs no entry in a briefing
-_OFTEN = 5  # uses, from which a rare everyday word with a capital is taken for a name
+_OFTEN = 5  # a rare everyday word is taken for a name if it has had a capital this often
 _WHOLE = 0.2  # the share of a word's uses from which a longer name is listed in its place
 
 
@@ -37,25 +35,17 @@ def likeliest(uses: Mapping[str, float], lang: str, limit: int) -> list[str]:
 
     Each word is listed once, in a person's whole name if that is how the pages often write it.
     """
-    rare = {
-        name: [
-            unit
-            for unit in units_of(name, lang)
-            if not unit.is_everyday or unit.usage.rarity > _RARE
-        ]
-        for name in uses
-    }
+    units = {name: units_of(name, lang) for name in uses}
+    rare = {name: list(filter(_is_rare, units[name])) for name in uses}
     wholes: dict[str, str] = {}
     for name in sorted(uses, key=lambda name: (-uses[name], -len(name), name)):
-        capitalised = sum(not unit.text.islower() for unit in units_of(name, lang))
+        capitalised = sum(not unit.text.islower() for unit in units[name])
         for unit in rare[name] if " " in name and len(rare[name]) >= capitalised else ():
             if uses[name] >= _WHOLE * uses.get(unit.text, 0):
                 wholes.setdefault(unit.text, name)
 
     def worth(name: str) -> float:
-        rarity = max(
-            unit.usage.rarity * (not _DIGIT.search(unit.text)) for unit in units_of(name, lang)
-        )
+        rarity = max(unit.usage.rarity * (not _DIGIT.search(unit.text)) for unit in units[name])
         return uses[name] * min(max((rarity - _FAMILIAR) / (_UNFAMILIAR - _FAMILIAR), 0.02), 1) ** 2
 
     listed, words = list[str](), set[str]()
@@ -115,6 +105,10 @@ def find_names(texts: Iterable[str], lang: str) -> dict[str, int]:
             if _is_only_a_name(name, lang, counts[name], small):
                 uses[spellings.setdefault(name.lower(), name)] += counts[name]
     return dict(sorted(uses.items(), key=lambda item: (-item[1], item[0])))
+
+
+def _is_rare(unit: Unit) -> bool:
+    return not unit.is_everyday or unit.usage.rarity > _RARE
 
 
 def _is_only_a_name(name: str, lang: str, uses: int, small: Counter[str]) -> bool:

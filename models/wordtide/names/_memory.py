@@ -9,7 +9,7 @@ from wordtide.names._corrections import Correction
 
 _Value = TypeVar("_Value")
 _MOST_WORDS, _MOST_MENDINGS, _MOST_PAGES = 200, 50, 100
-_FADING = 0.98  # of each page's weight, with each new name
+_FADING = 0.98  # each page's weight is multiplied by this with each new name
 
 
 @dataclass

@@ -18,8 +18,8 @@ from wordtide.names._usage import LANGUAGES
 from wordtide.names._values import Mending, Origin, Replacement
 from wordtide.spacing import JAPANESE, closed_up
 
-_STEP = 40  # words of a long text, after which its names so far count as had
-_LOOKAHEAD = 20  # words after those, into which a name may run
+_STEP = 40  # a long text is mended this many words at a time, remembering the names so far
+_LOOKAHEAD = 20  # a name may run on into this many words after those
 _LONGEST = 200  # characters of a piece that is remembered
 _OBSCURE = 15.5  # the rarity of a name that few recognisers know
 _EVERYDAY, _RARE = 0.9, 12.0  # a word is remembered if it is less everyday than this, or rarer

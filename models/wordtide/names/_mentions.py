@@ -54,11 +54,8 @@ _A, _Z, _ZERO, _NINE = map(ord, "az09")
 def find_mentions(codes: Records, tokens: Records, lang: str) -> Records:
     """Return the mentions in a page, a paragraph a line, given its tokens with their blanks."""
     usage, size = usage_of(lang), len(tokens)
-    notes, words, mentions = (
-        np.zeros(size, _NOTE),
-        np.empty(size, _WORD),
-        np.empty(4 * size, MENTION),
-    )
+    notes, words = np.zeros(size, _NOTE), np.empty(size, _WORD)
+    mentions = np.empty(4 * size, MENTION)
     tables = usage.starts, usage.cases, *_small_words()
     return mentions[: _find(tokens, codes, *tables, lang in ELIDING, notes, words, mentions)]
 
@@ -102,9 +99,8 @@ def _find(
         if token.written == LOWER:
             note.kind = _PARTICLE if _is_among(particles, token) else _NUMBER * (not token.cased)
         elif not (_is_among(titles, token) or _has_footnote(codes, token)):
-            elided = (
-                elides and token.stop >= FULL_STOP and _next(codes, token) in (_APOSTROPHE, _CURLY)
-            )
+            opens = token.stop >= FULL_STOP
+            elided = elides and opens and _next(codes, token) in (_APOSTROPHE, _CURLY)
             note.kind = _OTHER if elided else _kind(tokens, i, starts, cases)
     size, count = _join(tokens, codes, notes, words, mentions)
     first = 0
@@ -145,7 +141,7 @@ def _kind(tokens: Records, i: int, starts: Records, cases: Records) -> int:
 
 @kernel
 def _has_footnote(codes: Records, token: Record) -> bool:
-    """Tell a word with a footnote's number, such as "Sales1", from a name such as "A380"."""
+    """Return True for a word with a footnote's number, such as "Sales1", but not for "A380"."""
     smalls = digits = 0
     for code in codes[token.start : token.end]:
         smalls, digits = smalls + (_A <= code <= _Z), digits + (_ZERO <= code <= _NINE)
@@ -185,16 +181,14 @@ def _join(
             notes[i].kind = _OTHER
             continue
         if joint == _GLUED:
-            word = words[size - 1]
-            if codes[before.end] == _HYPHEN:
+            word, glue = words[size - 1], codes[before.end]
+            if glue == _HYPHEN:
                 if notes[i - 1].kind == _PROPER and word.start == before.start:
                     count = _add(mentions, count, before.start, before.end, word.aside)
                 if notes[i].kind == _PROPER:
                     count = _add(mentions, count, token.start, token.end, word.aside)
-            dotted = (
-                codes[before.end] == _DOT and token.letters == 1 and _next(codes, token) == _DOT
-            )
-            coined = dotted or notes[i].kind == _NUMBER or codes[before.end] == _AND
+            dotted = glue == _DOT and token.letters == 1 and _next(codes, token) == _DOT
+            coined = dotted or notes[i].kind == _NUMBER or glue == _AND
             word.kind = _PROPER if coined and before.written else max(word.kind, notes[i].kind)
             word.end = token.end + dotted  # "U.S." keeps its last dot
         else:

@@ -8,8 +8,9 @@ import numpy as np
 from wordtide._kernels.native import Record, Records
 from wordtide._text.alphabet import plain_codes
 from wordtide._text.speech import join_initials
-from wordtide._text.tokens import CONTEXT, LOOKAHEAD, MIXED, MODEL, TAUGHT, TOKEN, tokenize
+from wordtide._text.tokens import CONTEXT, LOOKAHEAD, MIXED, MODEL, TAUGHT, tokenize
 from wordtide.names._spelling import MOST_WORDS
+from wordtide.names._usage import tokens_of
 
 _FILTER_SIZE, _FILTER_SHIFT = 1 << 16, 48  # a place in the filter is the top bits of a hash
 _NEGATIONS = ("'t", "’t", "'T", "’T")  # "Don" is not in "don't"
@@ -35,9 +36,9 @@ class Phrase(NamedTuple):
 
 def parse(spelling: str) -> Phrase:
     spelling = " ".join(spelling.split())
-    words = heard = _tokens(plain_codes(spelling))
+    words = heard = tokens_of(spelling)
     if ". " in spelling:
-        heard = _tokens(join_initials(spelling, plain_codes(spelling)))
+        heard = tokenize(join_initials(spelling, plain_codes(spelling)))[CONTEXT:-LOOKAHEAD]
     starts, ends = words["start"].tolist(), words["end"].tolist()
     lead, trail = (spelling[: starts[0]], spelling[ends[-1] :]) if starts else ("", "")
     return Phrase(
@@ -114,10 +115,6 @@ class Phrases:
 def is_negated(text: str, end: int) -> bool:
     """Tell whether the word that ends here is only the first part of one like "don't"."""
     return text.startswith(_NEGATIONS, end) and not text[end + 2 : end + 3].isalnum()
-
-
-def _tokens(codes: Records) -> Records:
-    return tokenize(codes, np.zeros(CONTEXT, TOKEN))[CONTEXT:-LOOKAHEAD]
 
 
 def _openings(key: Key) -> list[tuple[int, ...]]:

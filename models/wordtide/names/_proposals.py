@@ -20,7 +20,7 @@ Judge: TypeAlias = Callable[[Passage, Knowledge, list[Candidate]], list[float]]
 SURE, SURE_ELSEWHERE = 0.45, 0.7
 """The probability that a mending needs: in English, on which it was fitted, and in the others."""
 _SURE_IF_CORRECTED = 0.1
-_LONGER = 0.1  # the probability that it is worth to account for one more word
+_LONGER = 0.1  # each word that a candidate covers adds this much to its claim
 _AS_NEAR = 2.5  # the cost of one sound that is nearly right
 _RANKS = {"correction": 2, "glossary": 1, "pages": 0}
 

@@ -23,7 +23,7 @@ _NOT_SPEECH = re.compile(r"\[[^\[\]]*\]?|<[^<>]*>|\{[^{}]*\}|\S*(?:[@/_]|www\.)\
 _ENDING = re.compile(r"(?<=\w\w)['’]?s$|(?<=\w)['’]s$", re.IGNORECASE)
 _MOST_UNITS = 7
 _LONGEST = 40  # characters in a unit
-_PLAUSIBLE = 9.5  # the rarity up to which a word has to be fitted closely to be in doubt
+_PLAUSIBLE = 9.5  # the rarity above which a heard word begins to be doubted
 
 
 class Unit(NamedTuple):

@@ -13,7 +13,7 @@ import numpy as np
 
 from wordtide._kernels.native import Records, kernel
 from wordtide._text.alphabet import plain_codes
-from wordtide._text.tokens import CONTEXT, LOOKAHEAD, TOKEN, tokenize
+from wordtide._text.tokens import CONTEXT, LOOKAHEAD, tokenize
 from wordtide.state import Archive
 
 LANGUAGES = ("de", "en", "es", "fr", "it", "nl", "pt")
@@ -45,7 +45,6 @@ _Keys = TypeVar("_Keys", int, Records)
 _RARE = 12.5
 _KEY_BITS = 28
 _NUMBER = 8.0  # the rarity of a word made of digits
-_NO_TOKENS = np.zeros(CONTEXT, TOKEN)
 
 
 class WordUsage(NamedTuple):
@@ -72,11 +71,11 @@ def pair_key(first: _Keys, second: _Keys) -> _Keys:
 
 
 def tokens_of(text: str) -> Records:
-    return tokenize(plain_codes(text), _NO_TOKENS)[CONTEXT:-LOOKAHEAD]
+    return tokenize(plain_codes(text))[CONTEXT:-LOOKAHEAD]
 
 
 class GeneralUsage:
-    """Get one from `usage_of`."""
+    """One language's tables of words and of pairs. Get one from `usage_of`."""
 
     def __init__(self, lang: str) -> None:
         with Archive(FOLDER / f"{lang}.zip") as archive:

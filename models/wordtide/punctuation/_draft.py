@@ -4,13 +4,13 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from statistics import fmean
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 
 from wordtide._kernels.native import Records
-from wordtide.casing import Capitalizer, CaseContext, CaseOpinion
-from wordtide.punctuation._encoder import HISTORY, Encoder
+from wordtide.casing import CaseContext, CaseOpinion
+from wordtide.punctuation._encoder import HISTORY
 from wordtide.punctuation._evidence import (
     AUDIBLE,
     ask_encoder,
@@ -22,7 +22,6 @@ from wordtide.punctuation._evidence import (
 )
 from wordtide.punctuation._japanese import JapaneseScript
 from wordtide.punctuation._mix import FOR_JAPANESE, ONLINE_ALONE, OTHER_LANGUAGES, WITH_ENCODER
-from wordtide.punctuation._punctuator import Punctuator
 from wordtide.punctuation._questions import pair_questions
 from wordtide.punctuation._script import Script
 from wordtide.punctuation._speech import Speech
@@ -30,20 +29,16 @@ from wordtide.punctuation._values import Restored, RestoredWord, StableWord
 from wordtide.punctuation._words import BEHIND, LONGEST_RUN, NONE, PERIOD, WORD
 from wordtide.spacing import JAPANESE
 
+if TYPE_CHECKING:
+    from wordtide.punctuation._restorer import Restorer
+
 Pinned: TypeAlias = Callable[[str, Iterable[tuple[int, int]]], Sequence[StableWord]]
 """Takes a text and the spans of its words. Returns the leading words that are decided already."""
 
-_MOST_HELD = 10_000  # characters, beyond which a text no longer waits for more words
-_STRONGEST = 20.0  # logits behind the likeliest mark, so that the evidence rules none out
-_LONG_FINAL = 10  # words, from which a final's end is as likely as it gets to end a sentence
+_MOST_HELD = 10_000  # a text of more characters than this no longer waits for more words
+_STRONGEST = 20.0  # no mark falls more logits than this behind, so that none is ruled out
+_LONG_FINAL = 10  # a longer final is likelier to end a sentence, up to this many words
 _SURE_END = 0.6  # the probability from which a final's last word gets its mark at once
-
-
-class Experts(NamedTuple):
-    lang: str
-    capitalizer: Capitalizer
-    punctuator: Punctuator
-    encoder: Encoder | None
 
 
 class SpeechContext(NamedTuple):
@@ -67,23 +62,29 @@ class SpeechContext(NamedTuple):
 
 
 class Draft:
-    """The marks and the case of each word of some speech. `Restorer.decide` makes it."""
+    """The marks and the case of each word of some speech. Making one changes nothing else.
+
+    `end` closes the last sentence. `live` is false for the parts of a whole text. The words that
+    `pinned` returns keep their marks. `final_from` is the offset of a recogniser's final whose last
+    word cannot wait for the next.
+    """
 
     def __init__(
         self,
-        experts: Experts,
+        restorer: "Restorer",
         speech: Speech,
         context: SpeechContext,
+        *,
         end: bool,
-        live: bool,
         keep_capitals: bool,
-        pinned: Pinned | None,
-        final_from: int | None,
+        live: bool = True,
+        pinned: Pinned | None = None,
+        final_from: int | None = None,
     ) -> None:
-        self._experts, self._context, self._end = experts, context, end
-        self._has_case = experts.lang != JAPANESE
+        self._restorer, self._context, self._end = restorer, context, end
+        self._has_case = restorer.lang != JAPANESE
         self._script = script = (
-            Script(speech.text, experts.lang, context.case.voice)
+            Script(speech.text, restorer.lang, context.case.voice)
             if self._has_case
             else JapaneseScript(speech.text, context.recent, spaced=bool(speech.said))
         )
@@ -104,10 +105,8 @@ class Draft:
         self._marks = script.added_marks()
         opened = [word.opens for word in self.pinned]
         self._opens, self._asking = pair_questions(script, self._marks, opened, context.asking)
-        self._openings = [context.opening]
-        self._openings += [
-            a >= PERIOD or b for a, b in zip(self._marks, script.breaks, strict=True)
-        ]
+        gaps = zip(self._marks, script.breaks, strict=True)
+        self._openings = [context.opening, *(mark >= PERIOD or broken for mark, broken in gaps)]
         self._confidences = script.own["marks"][np.arange(len(script)), script.own["mark"]].tolist()
         for n, word in enumerate(self.pinned):
             self._confidences[n] = self._confidences[n] if word.mark is None else word.confidence
@@ -174,7 +173,7 @@ class Draft:
         case, since_end = context.case, context.since_written_end + count
         if cut and self._has_case:
             text, _ = script.write(self.cased[:cut], self._marks[:count], self._opens[:count])
-            case = self._experts.capitalizer.decide(text, case).context
+            case = self._restorer.capitalizer.decide(text, case).context
         if count:
             since_end = script.since_written_end(count, since_end)
         if self._end:
@@ -199,7 +198,8 @@ class Draft:
         final_from: int | None,
     ) -> list[float]:
         """Decide the marks in the script. Return the encoder's votes on the last words' case."""
-        script, (lang, _, punctuator, encoder) = self._script, self._experts
+        script, lang = self._script, self._restorer.lang
+        punctuator, encoder = self._restorer.punctuator, self._restorer._encoder
         alone = {"en": ONLINE_ALONE, JAPANESE: FOR_JAPANESE}.get(lang, OTHER_LANGUAGES)
         mix = WITH_ENCODER[encoder.name] if encoder else alone
         first = sum(word.mark is not None for word in self.pinned)  # the first undecided word
@@ -243,7 +243,7 @@ class Draft:
         starts = _moved(script.starts, added)
         openings = [start for start, flag in zip(starts, self._openings, strict=False) if flag]
         opinion = CaseOpinion(starts[len(starts) - len(votes) :], votes, openings)
-        caption = self._experts.capitalizer.decide(
+        caption = self._restorer.capitalizer.decide(
             marked, self._context.case, final=False, keep_capitals=keep_capitals, opinion=opinion
         )
         pieces, copied = [], 0

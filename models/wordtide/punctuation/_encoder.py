@@ -22,8 +22,8 @@ START, END, CUT_BEFORE, CUT_AFTER = "[CLS]", "[SEP]", "[unused0]", "[unused1]"
 WINDOW = 96  # pieces, edges included
 MOST_PIECES = 8  # the most pieces that are read of one word
 
-_CONTEXT = 14  # pieces before a window's first new word, beyond which more hardly help
-_SHORT_WINDOW = 24  # pieces, to which a live update's window is filled with more of those
+_CONTEXT = 14  # the pieces that are read before a window's first new word. More hardly help
+_SHORT_WINDOW = 24  # a live update's window is filled up with context to this many pieces
 _THREADS = 4  # the threads that share the windows of a long text
 _REMEMBERED = 20_000  # words whose pieces are kept
 _loaded: dict[str, "Encoder"] = {}

@@ -1,4 +1,4 @@
-"""What speaks for a mark besides the online punctuator: the encoder, pauses and speakers."""
+"""The evidence for a mark besides the online punctuator: the encoder, pauses and speakers."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ AUDIBLE = 0.1  # seconds of silence that show a recogniser to leave any between 
 
 # More rounds of estimating how cues break would take the estimate's errors for habits.
 _ROUNDS = 3
-_IMAGINED = 5  # gaps with each mark, that break no oftener than others: a few cues show no habit
+_IMAGINED = 5  # imagined gaps with each mark, which smooth the estimate when there are few cues
 
 
 def ask_encoder(

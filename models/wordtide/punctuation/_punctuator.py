@@ -7,11 +7,10 @@ from typing import Any, Self
 import numpy as np
 
 from wordtide._clock import Time, add_lived_periods
-from wordtide._kernels.fading import Fader
+from wordtide._kernels.fading import FadingModel, windows
 from wordtide._kernels.maxent import FAINTEST_WEIGHT, WEIGHTS
 from wordtide._kernels.native import Records
-from wordtide._kernels.table import DROPPED, HELD, Table, checked_capacity
-from wordtide._kernels.turns import Turns
+from wordtide._kernels.table import Table, checked_capacity
 from wordtide._text.alphabet import encode
 from wordtide._trust.marks import CLAIMS, vet
 from wordtide.punctuation._japanese import JapaneseScript, scan_page
@@ -21,17 +20,17 @@ from wordtide.punctuation._tagger import ANCHORED, CLUSTER, STEP, learn, measure
 from wordtide.punctuation._values import MarkScore
 from wordtide.punctuation._words import AHEAD, BEHIND, scan, sentences_of
 from wordtide.spacing import JAPANESE
-from wordtide.state import State, Stateful
+from wordtide.state import State
 
-_WINDOW = 1024  # words worked on in one turn
+_WINDOW = 1024  # the most words that are worked on while the lock is held
 _NEW_FEATURES = 8  # the features that one word may be expected to bring
-_EAGER_WORDS = 500_000  # learned before sampling begins
-_GROWN = 50_000  # features, from which it can tell odd marks from ordinary ones
+_EAGER_WORDS = 500_000  # every page is read until this many words have been learned
+_GROWN = 50_000  # a model with this many features can tell odd marks from ordinary ones
 _RATE = 0.08
 _THRESHOLD = 0.3  # the probability from which it decides on a mark while it learns
 
 
-class Punctuator(Stateful):
+class Punctuator(FadingModel):
     """Adds commas, full stops and question marks, and keeps learning them from written pages.
 
     `half_life_days` is how long an unused feature takes to lose half its weight (None: for ever).
@@ -60,23 +59,12 @@ class Punctuator(Stateful):
         if not sample >= 1 or sample % 1:
             raise ValueError(f"sample must be a whole number from 1 up, not {sample}")
         self.is_japanese = lang == JAPANESE
-        self._turns = Turns()
-        self._fader = Fader(half_life_days, self._turns)
-        self._capacity, self._sample = checked_capacity(capacity), int(sample)
+        super().__init__(half_life_days, capacity)
+        self._sample = int(sample)
         self._clusters, self._weights = Table(CLUSTER), Table(WEIGHTS)
         self._claims: Records = np.zeros(0, np.uint32)  # it is empty until a page names its source
-        self._pages = self._words = 0  # offered, and learned
+        self._pages = self._words = 0  # the pages that were offered, and the words learned
         self._learning = threading.Lock()  # held for a whole page
-
-    @property
-    def size(self) -> int:
-        """How many features the model holds."""
-        return int(self._weights.tally[HELD])
-
-    @property
-    def evictions(self) -> int:
-        """How many features have been dropped, for want of room or because they faded away."""
-        return int(self._weights.tally[DROPPED])
 
     def learn_one(self, text: str, time: Time = None, *, source: str | None = None) -> MarkScore:
         """Learn from the punctuated sentences of a page, and return its score beforehand.
@@ -87,7 +75,7 @@ class Punctuator(Stateful):
         """
         score = np.zeros(6, np.int64)
         with self._learning:
-            self._fader.advance(time, (self._weights, FAINTEST_WEIGHT))
+            self._advance(time)
             self._pages += 1
             if self._words >= _EAGER_WORDS and self._pages % self._sample:
                 return MarkScore()
@@ -129,7 +117,7 @@ class Punctuator(Stateful):
             "settings": self._arguments(),
             "clusters": self._clusters.to_state(),
             "weights": self._weights.to_state(),
-            **self._fader.to_state(),
+            **self._clock_state(),
             "pages": self._pages,
             "words": self._words,
             **({"claims": self._claims} if len(self._claims) else {}),
@@ -139,22 +127,19 @@ class Punctuator(Stateful):
     def from_state(cls, state: State) -> Self:
         """Rebuild a model from the result of `to_state`, with copies of its arrays."""
         state = cls.upgraded(state)
-        model = cls(**state["settings"])
+        model = cls._blank(state)
         model._clusters = Table.from_state(state["clusters"], CLUSTER)
         model._weights = Table.from_state(state["weights"], WEIGHTS)
-        model._fader.restore(state)
         model._pages, model._words = state["pages"], state["words"]
         model._claims = state.get("claims", model._claims).copy()
         return model
 
     def _arguments(self) -> dict[str, Any]:
-        half_life_days = self._fader.half_life_days
-        return {
-            "half_life_days": half_life_days,
-            "capacity": self._capacity,
-            "sample": self._sample,
-            **({"lang": JAPANESE} if self.is_japanese else {}),
-        }
+        lang = {"lang": JAPANESE} if self.is_japanese else {}
+        return super()._arguments() | {"sample": self._sample} | lang
+
+    def _fading_tables(self) -> list[tuple[Table, float]]:
+        return [(self._weights, FAINTEST_WEIGHT)]
 
     def _lesson(self, text: str) -> tuple[Records, Records]:
         if self.is_japanese:
@@ -189,6 +174,4 @@ class Punctuator(Stateful):
 
 
 def _windows(words: Records) -> Iterator[tuple[int, int]]:
-    end = len(words) - AHEAD
-    for start in range(BEHIND, end, _WINDOW):
-        yield start, min(start + _WINDOW, end)
+    return windows(BEHIND, len(words) - AHEAD, _WINDOW)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from wordtide.casing import Capitalizer, CaseOpinion
 from wordtide.punctuation import _encoder
-from wordtide.punctuation._draft import Draft, Experts, Pinned, SpeechContext
+from wordtide.punctuation._draft import Draft, SpeechContext
 from wordtide.punctuation._evidence import ask_encoder, case_votes
 from wordtide.punctuation._punctuator import Punctuator
 from wordtide.punctuation._script import Script
@@ -41,9 +41,8 @@ class Restorer:
             raise ValueError(f"there is no encoder for {lang!r}")
         if punctuator.is_japanese != (lang == JAPANESE):
             raise ValueError(f"a restorer for {lang!r} needs a Punctuator(lang={lang!r})")
-        frozen = _encoder.load(lang) if encoder else None
+        self._encoder = _encoder.load(lang) if encoder else None
         self.lang, self.capitalizer, self.punctuator = lang, capitalizer, punctuator
-        self._experts = Experts(lang, capitalizer, punctuator, frozen)
 
     def predict_one(self, text: str, *, keep_capitals: bool = False) -> str:
         """Return a whole text as sentences. They run across a line end, but not an empty line."""
@@ -56,7 +55,7 @@ class Restorer:
         >>> starter.restorer("en").recase("we flew to rome")
         'We flew to Rome'
         """
-        capitalizer, encoder = self._experts.capitalizer, self._experts.encoder
+        capitalizer, encoder = self.capitalizer, self._encoder
         if self.punctuator.is_japanese:
             return text
         if encoder is None:
@@ -139,33 +138,13 @@ class Restorer:
         cut = len(Speech.of(words if end else words[:count]).text)
         return feed.settle(self, Speech.of(words), cut, end=end, keep_capitals=keep_capitals)
 
-    def decide(
-        self,
-        speech: Speech,
-        context: SpeechContext,
-        *,
-        end: bool = False,
-        live: bool = True,
-        keep_capitals: bool = False,
-        pinned: Pinned | None = None,
-        final_from: int | None = None,
-    ) -> Draft:
-        """Decide the marks and the case of speech that follows a context, and change nothing.
-
-        `end` closes the last sentence. `live` is false for the parts of a whole text. The words
-        that `pinned` returns keep their marks. `final_from` is the offset of a recogniser's final
-        whose last word cannot wait for the next.
-        """
-        return Draft(self._experts, speech, context, end, live, keep_capitals, pinned, final_from)
-
     def _by_parts(self, parts: Iterator[Speech], keep_capitals: bool) -> Iterator[Restored]:
         context, rest = SpeechContext(), Speech()
         part: Speech | None = next(parts, Speech())
         while part is not None:
             speech, part = rest.then(part), next(parts, None)
-            draft = self.decide(
-                speech, context, end=part is None, live=False, keep_capitals=keep_capitals
-            )
+            end = part is None
+            draft = Draft(self, speech, context, end=end, keep_capitals=keep_capitals, live=False)
             count, cut = draft.done_with(len(draft) - _OVERLAP)
             yield draft.result(count, cut, new=len(rest.text))
             if part is not None:

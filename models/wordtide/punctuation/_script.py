@@ -142,11 +142,8 @@ class Script:
 
     def _lacks_capital(self, n: int) -> bool:
         before = self.text[self.starts[n - 1] : self.starts[n]].strip() if n else ""
-        trails_off = (
-            before.endswith(("…", ".."))
-            or before[:-1].isdigit()
-            or is_abbreviation(before, self._lang)
-        )
+        shortened = before[:-1].isdigit() or is_abbreviation(before, self._lang)
+        trails_off = shortened or before.endswith(("…", ".."))
         return self.text[self.starts[n] : self.ends[n]].islower() and not trails_off
 
     def spellings(self, start: int, stop: int) -> list[str]:

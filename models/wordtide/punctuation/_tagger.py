@@ -27,8 +27,8 @@ ANCHORED = 1
 """The `history` of a feature that a starter learned from speech, and that pages do not alter."""
 
 EVEN = np.array([1.0, 0.08, 0.06, 0.005], np.float32)  # the odds of each mark before any feature
-_FETCH = 3  # words between asking for weights and reading them
-_SLIGHT_ERROR = 0.03  # not worth a step
+_FETCH = 3  # weights are prefetched this many words before they are read
+_SLIGHT_ERROR = 0.03  # an error up to this size is not worth a gradient step
 
 
 @entry

@@ -6,15 +6,8 @@ import numpy as np
 
 from wordtide._kernels.native import Record, Records, entry, kernel
 from wordtide._kernels.table import mix
-from wordtide._text.alphabet import (
-    DIGIT,
-    NEWLINE,
-    SPACE,
-    SYMBOL,
-    alphabet,
-    plain_codes,
-)
-from wordtide._text.tokens import CONTEXT, LOWER, TITLE, TOKEN, is_blank, kind_of, tokenize
+from wordtide._text.alphabet import DIGIT, NEWLINE, SPACE, SYMBOL, alphabet, plain_codes
+from wordtide._text.tokens import CONTEXT, LOWER, TITLE, is_blank, kind_of, tokenize
 from wordtide.titles import NEVER_LAST
 
 # The marks. A colon or a dash is read as a comma, and "!" or ";" as a full stop.
@@ -49,10 +42,9 @@ WORD = np.dtype(
     align=True,
 )
 BEHIND, AHEAD = 3, 4  # the words, or blanks, on either side of those of a text
-LONGEST_RUN = 50  # words with no mark, beyond which nobody has punctuated a sentence
+LONGEST_RUN = 50  # a sentence with more unmarked words in a row than this counts as unpunctuated
 
 _NUMBER = 1  # in place of a hash, so that all numbers are alike
-_NO_TOKENS = np.zeros(CONTEXT, TOKEN)
 
 # What a gap holds, a bit for each.
 _SPACE, _LINE_END, _DOT, _HYPHEN, _DASH, _COMMA, _STOP, _QUERY = (1 << bit for bit in range(8))
@@ -65,7 +57,7 @@ def scan(codes: Records, *, teaching: bool = False) -> Records:
 
     `teaching` trusts the text's case, and keeps only the sentences that someone punctuated.
     """
-    tokens = tokenize(codes, _NO_TOKENS)
+    tokens = tokenize(codes)
     words = np.zeros(len(tokens), WORD)
     cased = teaching and bool(tokens["written"].any())
     end = _join(tokens, codes, alphabet(), _title_hashes(), words, cased)
@@ -79,7 +71,7 @@ def sentences_of(words: Records) -> Records:
 
 @cache
 def _title_hashes() -> Records:
-    hashes: Records = tokenize(plain_codes(" ".join(sorted(NEVER_LAST))), _NO_TOKENS)["hash"].copy()
+    hashes: Records = tokenize(plain_codes(" ".join(sorted(NEVER_LAST))))["hash"].copy()
     return hashes
 
 

@@ -10,7 +10,7 @@ import pytest
 from num2words import num2words
 
 from wordtide import NameBook, starter
-from wordtide.captions import Captioner, Layout, Result, Settings, Update, write_numbers
+from wordtide.captions import Captioner, Layout, Result, Settings, Update
 from wordtide.captions._figures import find_figures, unfinished
 from wordtide.punctuation import Restorer, Word
 
@@ -65,7 +65,8 @@ def replaced(words, found):
 
 
 def written(text, lang):
-    return replaced(text.split(), write_numbers(text.split(), lang))
+    figures = [each for each in find_figures(text.split(), lang) if each.names]
+    return replaced(text.split(), figures)
 
 
 def caption(text, lang="en", *, live=False, names=None, **options):
@@ -175,6 +176,7 @@ def test_names_are_written_as_the_pages_write_them():
     assert not re.search(r"\d", caption(said).committed)
 
 
+@cache
 def spoken(value, lang, **options):
     words = num2words(value, lang="pt_BR" if lang == "pt" else lang, **options)
     return words.replace(",", "").replace("dicotto", "diciotto")  # a slip of the library's
@@ -249,4 +251,4 @@ def test_a_long_run_of_number_words_is_kept(word):
 
 def test_another_language_is_refused():
     with pytest.raises(ValueError, match="not in 'sv'"):
-        write_numbers(["tjugo"], "sv")
+        written("tjugo", "sv")

@@ -75,3 +75,8 @@ def test_advice_changes_nothing_and_survives_saving(reader, tmp_path):
     reader.save(tmp_path / "model")
     assert Capitalizer.load(tmp_path / "model").caption(SPEECH) == reader.caption(SPEECH)
     assert digest(reader.to_state()) == before
+
+
+def test_only_the_models_of_one_language_share_an_adviser(reader):
+    assert deepcopy(reader)._adviser is reader._adviser
+    assert starter.capitalizer("it")._adviser is not reader._adviser

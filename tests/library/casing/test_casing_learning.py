@@ -24,11 +24,16 @@ def confidence(model, text):
     return model.caption(text).words[-1].confidence
 
 
-@pytest.fixture
-def seasoned():
+@pytest.fixture(scope="module")
+def seasoned_state():
     model = Capitalizer()
     learn(model, Source(1).pages(1500) + [page["text"] for page in corpus.english(100)])
-    return model
+    return model.to_state()
+
+
+@pytest.fixture
+def seasoned(seasoned_state):
+    return Capitalizer.from_state(seasoned_state)
 
 
 def test_a_page_is_scored_before_it_is_learned_and_first_words_are_not(model):

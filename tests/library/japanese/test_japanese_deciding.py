@@ -185,6 +185,17 @@ def test_one_verdict_serves_choose_and_rewrite(taught, text, topic):
         assert not edit.evidence or edit.evidence.wording[0] in edit.after
 
 
+def test_an_edit_says_what_decided_and_has_counts_for_each_wording(rewriter):
+    edit = only_edit(rewriter, "対応は迅速だ。")
+    assert (edit.basis, edit.comparisons["すばやい"]) == ("counts", edit.evidence)
+    assert edit.comparisons["早い"].wording == "早い"
+    assert only_edit(rewriter, "駅において待つ。").basis == "dictionary"
+    rewriter.chooser.label("本日", appropriate=False)
+    assert only_edit(rewriter, "本日").basis == "label"
+    rewriter.chooser.teach("本日", "きょう")
+    assert only_edit(rewriter, "本日").basis is None
+
+
 def test_a_word_that_gives_way_to_a_commoner_one_has_that_as_its_evidence(rewriter):
     (word,) = rewriter.chooser.predict_one("本日").words
     assert (word.appropriate, word.evidence) == (False, None)

@@ -256,6 +256,25 @@ def test_a_wording_and_its_new_ending_are_one_edit_that_also_offers_the_word():
     assert (named["買う"], named["購入する"]) == ("買います", "購入します")
 
 
+@pytest.mark.parametrize(
+    ("text", "ending", "word"),
+    [
+        ("本を購入する。", "購入します", ("stiff", True, ["買います"])),
+        ("本を購\n入する。", "購\n入します", ("stiff", True, ["買\nいます"])),
+        ("結果は良好。", "良好です。", ("stiff", True, ["よいです。"])),
+        ("警報が出たので避難を開始した。", "開始しました", ("unsure", False, ["始めました"])),
+        ("原因は腫瘤。", "腫瘤です。", ("unlisted", False, [])),
+    ],
+)
+def test_such_an_edit_has_the_ending_and_the_word_as_its_parts(text, ending, word):
+    edit = Rewriter().rewrite(text, polite=True).edits[-1]
+    first, second = edit.parts
+    assert (first.reason, first.after) == ("polite", ending)
+    assert (second.reason, second.applied, second.alternatives) == word
+    assert {text[part.start : part.end] for part in edit.parts} == {edit.before, second.before}
+    assert Rewriter().rewrite("雨が降る。", polite=True).edits[0].parts == []
+
+
 @table("""
     本を[購入した>買いました]が、[読まない>読みません]。
     本を[購入し>買って]、家に[帰った>帰りました]。

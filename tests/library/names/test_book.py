@@ -208,3 +208,18 @@ def test_a_briefing_never_replaces_a_taught_spelling():
     model.teach("Okafor", uses=2)
     kept = deepcopy(model).entries
     assert [(each.spelling, each.uses) for each in kept] == [("Okafor", 2), ("QuorVex", 0)]
+
+
+@pytest.mark.parametrize("later", [("Kerviel", False), ("Kervile", True)], ids=["new", "refusal"])
+@pytest.mark.parametrize("in_a_page", [False, True])
+def test_a_mistyped_correction_goes_off_the_air_unless_a_page_has_its_name(later, in_a_page):
+    book = NameBook("en")
+    book.learn_one(f"We asked Kervilex and {'Kervile' if in_a_page else 'him'} about it.")
+    for heard in "curvy el", "curvy el", "curve eel":
+        book.correct(Correction(heard, "Kervile"), "studio")
+    book.correct(Correction("curvy el", *later), "studio")
+    assert "Kervile" in book.expected(9)  # since one correction still gives it
+    book.correct(Correction("curve eel", *later), "studio")
+    assert ("Kervile" in book.expected(9), "Kervilex" in book.expected(9)) == (in_a_page, True)
+    book.correct(Correction("curvy el", "Kervile"), "studio")
+    assert "Kervile" in book.expected(9)

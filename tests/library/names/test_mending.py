@@ -345,3 +345,11 @@ def test_each_word_is_covered_once_and_only_a_mending_changes_any(news, words):
     assert [n for piece in pieces for n in range(piece.start, piece.stop)] == [*range(len(words))]
     for piece in pieces:
         assert piece.mendings or piece.text == " ".join(words[piece.start : piece.stop])
+
+
+@pytest.mark.parametrize("name", ["Maëlys Quéméneur", "Maëlys, Quéméneur"])
+def test_a_mended_name_has_only_its_own_marks_inside_it(name):
+    book = NameBook("fr")
+    book.correct(Correction("mailys kéméneur", name))
+    captioner = Captioner(starter.restorer("fr"), names=book)
+    assert name in captioner.hear([Result.of("merci mailys kéméneur", end=True)]).committed

@@ -7,23 +7,11 @@ from collections.abc import Iterator, Sequence
 
 from wordtide.captions._figures import amounts, codes, dates, kanji
 from wordtide.captions._figures.cardinals import Numbers
-from wordtide.captions._figures.locales import locale_of, word_letters
-from wordtide.captions._figures.said import CONTEXT, PAUSE, Found, Said, divided
+from wordtide.captions._figures.locales import locale_of
+from wordtide.captions._figures.said import CONTEXT, Found, Said, divided
 from wordtide.casing import Capitalizer
 from wordtide.names import Replacement
 from wordtide.spacing import JAPANESE
-
-__all__ = [
-    "CONTEXT",
-    "PAUSE",
-    "Figure",
-    "find_figures",
-    "find_numerals",
-    "locale_of",
-    "unfinished",
-    "word_letters",
-    "write_numbers",
-]
 
 _RULES = (
     dates.day_first,
@@ -48,18 +36,6 @@ class Figure(Replacement):
     __slots__ = ()
 
 
-def write_numbers(words: Sequence[str], lang: str, before: str = "") -> list[Replacement]:
-    """Return the figures among some words, as they are to be written. `before` precedes the words.
-
-    Raises ValueError for a language that has no table of figures.
-
-    >>> text = "it cost four point nine billion dollars in twenty twenty four"
-    >>> [each[:3] for each in write_numbers(text.split(), "en")]
-    [('$4.9 billion', 2, 7), ('2024', 8, 11)]
-    """
-    return [each for each in find_figures(words, lang, before) if each.names]
-
-
 def find_figures(
     words: Sequence[str],
     lang: str,
@@ -69,7 +45,12 @@ def find_figures(
 ) -> Iterator[Figure]:
     """Yield the figures, and the runs of number words that have to stay as they are.
 
-    `pauses` has the seconds before each word. With a capitalizer, names such as G7 are joined.
+    `before` precedes the words, and `pauses` has the seconds before each. With a capitalizer, names
+    such as G7 are joined. Raises ValueError for a language that has no table of figures.
+
+    >>> text = "it cost four point nine billion dollars in twenty twenty four"
+    >>> [each[:3] for each in find_figures(text.split(), "en")]
+    [('$4.9 billion', 2, 7), ('2024', 8, 11)]
     """
     said = Numbers(locale_of(lang), words, before, pauses)
     at = said.first

@@ -29,12 +29,12 @@ class _Sum:
 
     @property
     def value(self) -> int | None:
-        """None while the parts are no whole number."""
+        """The sum so far, or None while the parts do not make a complete number."""
         small = self._lang.under_100.get(self._small) if self._small or self._linked else 0
         return None if small is None else sum(value for value, _ in self._terms) + small
 
     def add(self, part: Morpheme) -> bool:
-        """Return whether the part can follow."""
+        """Add a part, and return False if it cannot follow the parts so far."""
         lang, value = self._lang, part.value
         if part.multiplies:
             return self._multiply(value)
@@ -64,9 +64,8 @@ class _Sum:
         times = whole - sum(value for value, _ in kept)
         if not times and by >= MILLION:
             return False
-        if (
-            by == 100 and times >= 10 and (kept or times % 10 == 0 or times > self._lang.hundreds)
-        ):  # but "nineteen hundred"
+        # "nineteen hundred" is a number, but "twenty hundred" is not.
+        if by == 100 and times >= 10 and (kept or times % 10 == 0 or times > self._lang.hundreds):
             return False
         value = max(times, 1) * by
         self._terms, self._small = [*kept, (value, by)], ()
@@ -149,9 +148,9 @@ class Numbers(Said):
         if self.digit(first.stop) == "0" and (unit := self.cardinal(first.stop + 1, 1, 9)):
             return first, unit
         second = self.number(first.stop)
-        return (
-            (first, second) if second and not second.doubtful and 9 < second.value < 100 else None
-        )
+        if second and not second.doubtful and 9 < second.value < 100:
+            return first, second
+        return None
 
     def is_article(self, number: Number) -> bool:
         return number.stop == number.start + 1 and self.has(number.start, "articles")

@@ -53,7 +53,7 @@ def _groups(said: Numbers, at: int) -> tuple[list[str], int]:
 
 
 def _is_list(digits: str) -> bool:
-    """Tell counting, and sets of tennis, from a number."""
+    """Return True if the digits look like counting or tennis scores, and not like one number."""
     steps = {int(second) - int(first) for first, second in pairwise(digits)}
     sets = all(max(digits[n : n + 2]) in "67" for n in range(0, len(digits), 2))
     return len(steps) <= 1 + (len(digits) >= _PHONE) or (sets and len(digits) % 2 == 0)

@@ -49,7 +49,7 @@ class _Style(NamedTuple):
 
 
 class Locale:
-    """Get one from `locale_of`."""
+    """How one language says and writes figures. Get one from `locale_of`."""
 
     def __init__(self, lang: str, tables: dict[str, dict[str, Any]]) -> None:
         numbers, lists = tables["numbers"], tables["words"]
@@ -104,17 +104,16 @@ class Locale:
             for ending, rules in numbers["endings"].items()
             for rule in rules.split()
         ]
+        stems = zip([*range(1, 11), *_TENS], numbers["ordinals"].split(), strict=False)
         self.ordinals = {
             stem + vowel: Numeral((Morpheme(value),), ending)
-            for value, stem in zip(
-                [*range(1, 11), *_TENS], numbers["ordinals"].split(), strict=False
-            )
+            for value, stem in stems
             for vowel, ending in numbers["genders"].items()
         }
         self.numeral = lru_cache(10_000)(self._numeral)
 
-    def digits(self, value: int, *, grouped: bool = True) -> str:
-        if grouped and value >= self.style.grouped_from:
+    def digits(self, value: int) -> str:
+        if value >= self.style.grouped_from:
             return f"{value:,}".replace(",", self.style.thousands)
         return str(value)
 
@@ -125,9 +124,8 @@ class Locale:
         if parts := self._divided(word.casefold()):
             return Numeral(parts)
         for pattern, plain, ending in self._endings:
-            if pattern.search(word) and (
-                parts := self._divided(pattern.sub(plain, word).casefold())
-            ):
+            stem, changed = pattern.subn(plain, word)
+            if changed and (parts := self._divided(stem.casefold())):
                 return Numeral(parts, ending)
         return self.ordinals.get(word, Numeral())
 

@@ -12,7 +12,7 @@ CONTEXT = 5
 """How many words before a figure may tell what it means."""
 
 PAUSE = 0.5
-"""Seconds between two words, from which they may not be in one number."""
+"""A pause of this many seconds suggests that two words are not in the same number."""
 
 _LONGEST_PHRASE = 3  # words
 _WORD = re.compile(

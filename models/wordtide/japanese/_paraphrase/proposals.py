@@ -11,7 +11,7 @@ from wordtide.japanese._paraphrase.dictionary import OWN, VERBS, Entry, Wording,
 from wordtide.japanese._paraphrase.matching import Fit, Fitted, Match
 from wordtide.japanese._paraphrase.sentences import Sentence
 from wordtide.japanese._prior import everyday_words
-from wordtide.japanese._results import Comparison, Reason
+from wordtide.japanese._results import Basis, Comparison, Reason
 from wordtide.japanese._votes import PROMOTED, forms_of
 from wordtide.japanese._words import names_of
 
@@ -30,6 +30,8 @@ class Proposal(NamedTuple):
     evidence: Comparison | None
     stiff: bool
     """The one verdict on the word: `choose` flags it if so, and only then may it be replaced."""
+    basis: Basis | None
+    comparisons: dict[str, Comparison]
 
     @property
     def applies(self) -> bool:
@@ -71,16 +73,19 @@ class Judge(NamedTuple):
         found = entry.source in unlisted.SOURCES
         if _shares_a_character(sentence, first, end) or (found and match.fit() is not Fit.SURE):
             return None
+        basis: Basis | None = "label" if found and self.labelled(_names(match)) is False else None
         if found and not (wordings := [w for w in wordings if w.base != entry.expression]):
-            return Proposal(match, first, end, [], "unlisted", None, stiff=True)
+            return Proposal(match, first, end, [], "unlisted", None, True, basis, {})
 
         listed = {each.base: _as_listed(entry, each.base) for each in wordings}
         leads = {base: self.lead(entry.expression, forms_of(each)) for base, each in listed.items()}
         usual = self._ranked(entry, wordings)
         promoted = [each for each in usual if each.sure and leads[each.base] >= PROMOTED]
         best = max(promoted, key=lambda each: leads[each.base], default=usual[0])
-        evidence = self._compare(match, best)
-        stiff = match.is_own or found or self._is_stiff(match, evidence)
+        compared = {each.base: self._compare(match, each) for each in usual}
+        stiff = True
+        if not (match.is_own or found):
+            stiff, basis = self._verdict(match, compared[best.base])
         reason: Reason
         if leads[best.base] < 0:
             reason = "refused"
@@ -90,10 +95,10 @@ class Judge(NamedTuple):
             reason = cast(Reason, entry.source if found or best.sure else "unsure")
         else:
             reason = "spoken" if not stiff else "stiff" if best.sure else "unsure"
-        if evidence and evidence.preferred != stiff:  # Something else than the counts has decided.
-            evidence = None
+        agreeing = {base: it for base, it in compared.items() if it and it.preferred == stiff}
         padded = [_padded(sentence, w, first, end) for w in dict.fromkeys([best, *usual])]
-        return Proposal(match, first, end, padded, reason, evidence, stiff)
+        evidence = agreeing.get(best.base)
+        return Proposal(match, first, end, padded, reason, evidence, stiff, basis, agreeing)
 
     def _ranked(self, entry: Entry, wordings: list[Fitted]) -> list[Fitted]:
         """Put the sure wordings first, and the best for the topic's speech first among those."""
@@ -110,17 +115,20 @@ class Judge(NamedTuple):
         tokens = match.sentence.tokens[match.first : match.end]
         return compare(tokens, wording.base, self.usages, term=term)
 
-    def _is_stiff(self, match: Match, evidence: Comparison | None) -> bool:
-        """A label decides, or else the counts. Where they say nothing, being listed does."""
+    def _verdict(self, match: Match, evidence: Comparison | None) -> tuple[bool, Basis]:
+        """Return whether a word is stiff, and what decided that.
+
+        A label decides, or else the counts. Where they say nothing, being listed does.
+        """
         entry = match.entry
         if (appropriate := self.labelled(_names(match))) is not None:
-            return not appropriate
-        if "spoken" in entry.conditions:
-            return False
+            return not appropriate, "label"
+        if "spoken" in entry.conditions or not evidence:
+            return "spoken" not in entry.conditions, "dictionary"
         doubted = not any(wording.sure for wording in entry.wordings)
-        return not evidence or (
-            evidence.preferred and not (doubted and evidence.word in everyday_words())
-        )
+        if evidence.preferred and doubted and evidence.word in everyday_words():
+            return False, "dictionary"
+        return evidence.preferred, "counts"
 
 
 def _as_listed(entry: Entry, base: str) -> Wording:
