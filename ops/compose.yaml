@@ -1,4 +1,4 @@
-# The whole system on one host. See docs/deployment.md.
+# The whole system on one host. See docs/guides/deployment.md.
 name: wordtide
 
 x-wordtide: &wordtide

@@ -29,17 +29,27 @@ class Page:
         self.driver = driver
 
     def open(self, url, width=1200, scheme="light"):
+        """Open one of the views, and wait until it has heard from the service."""
+        self.visit(url, width, scheme)
+        self.wait_for("#state", "Connected")
+
+    def visit(self, url, width=1200, scheme="light"):
         metrics = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
         media = {"features": [{"name": "prefers-color-scheme", "value": scheme}]}
         self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", media)
-        self.visit(url)
-        self.wait_for("#state", "Live")
-
-    def visit(self, url):
         self.driver.get("about:blank")
-        self.driver.get_log("browser")
         self.driver.get(url)
+
+    def reset(self):
+        """Replace all the tabs with a new one."""
+        old = self.driver.window_handles
+        self.driver.switch_to.new_window("tab")
+        new = self.driver.current_window_handle
+        for handle in old:
+            self.driver.execute_cdp_cmd("Target.closeTarget", {"targetId": handle})
+        self.driver.switch_to.window(new)
+        self.driver.get_log("browser")
 
     def cues(self, webvtt):
         """Return the start, end and shown text of each cue, as the browser reads a track."""
@@ -61,6 +71,9 @@ class Page:
 
     def type(self, selector, text):
         self.driver.find_element(By.CSS_SELECTOR, selector).send_keys(text)
+
+    def click(self, selector):
+        self.driver.find_element(By.CSS_SELECTOR, selector).click()
 
     def press(self, *keys):
         ActionChains(self.driver).send_keys(*keys).perform()

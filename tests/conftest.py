@@ -1,3 +1,4 @@
+import gc
 import os
 from contextlib import ExitStack
 from pathlib import Path
@@ -7,7 +8,10 @@ import pytest
 from hypothesis import settings
 
 from broker import Broker, missing_tools
+from browser import chromium
 from harness import Topics
+
+collect_ignore = ["preload.py"]  # importing it loads the kernels and the models
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -30,9 +34,15 @@ def can_run_kafka():
 
 
 def pytest_collection_modifyitems(items):
-    """Start with the files that mostly wait, so that the quick ones fill the time meanwhile."""
+    """Start with the longest files and end with the library's, so that the workers end together."""
     slow = "test_deployment", "test_guarantees", "test_outages", "test_managed", "test_offline"
-    items.sort(key=lambda item: (item.path.stem not in slow, "service" not in item.path.parts))
+    slow += "test_docs", "test_packaging"
+    quick = "tests/library/", "models/"
+    items.sort(key=lambda item: (item.path.stem not in slow, item.nodeid.startswith(quick)))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection goes through all the modules and the tests
 
 
 def pytest_configure(config):
@@ -60,6 +70,12 @@ def kafka_address(request, tmp_path_factory):
     request.getfixturevalue("can_run_kafka")
     with Broker(tmp_path_factory.mktemp("kafka")) as broker:
         yield broker.address
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with chromium() as page:
+        yield page
 
 
 @pytest.fixture

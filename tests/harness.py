@@ -30,22 +30,23 @@ def environment(**variables):
 
 
 def run(*arguments, stdin=None, status=0, env=None, fresh=False):
-    """Run a command to its end, and check its exit status."""
+    """Run a command to its end, and check its exit status. Bytes in give bytes out."""
     arguments, env = list(map(str, arguments)), environment(**env or {})
+    raw = isinstance(stdin, bytes)
+    mode, encoding = ("rb", None) if raw else ("r", "utf-8")
     if fresh or not forks.AVAILABLE:
-        options = {"capture_output": True, "encoding": "utf-8", "timeout": PATIENCE, "env": env}
+        options = {"capture_output": True, "encoding": encoding, "timeout": PATIENCE, "env": env}
         done = subprocess.run([*WORDTIDE, *arguments], input=stdin, **options)
     else:
         with (
-            NamedTemporaryFile("r", encoding="utf-8") as out,
-            NamedTemporaryFile("r", encoding="utf-8") as err,
+            NamedTemporaryFile(mode, encoding=encoding) as out,
+            NamedTemporaryFile(mode, encoding=encoding) as err,
         ):
-            fork = forks.Fork(arguments, env, (stdin or "").encode(), out.name, err.name)
-            done = subprocess.CompletedProcess(
-                arguments, fork.wait(PATIENCE), out.read(), err.read()
-            )
+            given = stdin if raw else (stdin or "").encode()
+            ended = forks.Fork(arguments, env, given, out.name, err.name).wait(PATIENCE)
+            done = subprocess.CompletedProcess(arguments, ended, out.read(), err.read())
     assert done.returncode == status, done.stderr
-    assert "Traceback" not in done.stderr, done.stderr
+    assert "Traceback" not in str(done.stderr), done.stderr
     return done
 
 
@@ -54,11 +55,15 @@ def inspect(state):
 
 
 def eventually(condition, what="the condition", seconds=PATIENCE):
-    """Wait for a function to return something true, and return that."""
-    deadline = time.monotonic() + seconds
+    """Wait for a function to return something true, and return that.
+
+    It asks less often as it goes, since asking takes the CPU from the work that it waits for.
+    """
+    start = time.monotonic()
     while not (value := condition()):
-        assert time.monotonic() < deadline, f"waited {seconds} s in vain for {what}"
-        time.sleep(0.05)
+        waited = time.monotonic() - start
+        assert waited < seconds, f"waited {seconds} s in vain for {what}"
+        time.sleep(min(0.03 + waited / 6, 0.5))
     return value
 
 

@@ -89,18 +89,16 @@ class Service:
         log: Log
         announce: Callable[[str, bytes], object]
         if self._cluster:
-            producer = cleanup.enter_context(closing(SharedProducer(self._cluster)))
-            announcer = Announcer(producer, stopping)
-            log, announce = KafkaLog(self._cluster, producer), announcer.announce
+            self._producer = cleanup.enter_context(closing(SharedProducer(self._cluster)))
+            announcer = Announcer(self._producer, stopping)
+            log, announce = KafkaLog(self._cluster, self._producer), announcer.announce
             self._workers += [self._probe(self._cluster), announcer]
         else:
             settings.state.mkdir(parents=True, exist_ok=True)
             log, announce = SqliteLog(settings.state / LOCAL_LOG), _write_to_stderr
         self._log = cleanup.enter_context(closing(log))
         if "replica" in settings.roles:
-            answerer, learner = self._add_replica(announce, cleanup)
-            if self._cluster:
-                self._add_responders(self._cluster, producer, answerer, learner.caught_up)
+            self._add_replica(announce, cleanup)
         if "ingest" in settings.roles:
             self._add_ingest(cleanup)
         else:
@@ -155,9 +153,7 @@ class Service:
             groups["ingest"] = with_crawlers((each.name for each in INPUTS), cluster.settings)
         return Probe(cluster, groups, self.metrics, self._stopping, replica=replica)
 
-    def _add_replica(
-        self, announce: Callable[[str, bytes], object], cleanup: ExitStack
-    ) -> tuple[Answerer, Learner]:
+    def _add_replica(self, announce: Callable[[str, bytes], object], cleanup: ExitStack) -> None:
         settings, metrics, stopping = self._settings, self.metrics, self._stopping
         opened = open_for_writing(
             settings.state, settings.models, blank=settings.blank, retention=settings.retention
@@ -182,25 +178,19 @@ class Service:
             Closer(feeds, recorder, folder.models, self._learner.caught_up, stopping),
             Archivist(recorder, settings.transcript_days, stopping),
         ]
-        return self.answerer, self._learner
+        if self._cluster:
+            self._add_responders(self._cluster, self.answerer, self._learner.caught_up)
 
     def _add_responders(
-        self,
-        cluster: Cluster,
-        producer: SharedProducer,
-        answerer: Answerer,
-        caught_up: threading.Event,
+        self, cluster: Cluster, answerer: Answerer, caught_up: threading.Event
     ) -> None:
         stopping = self._stopping
-        follower = Follower(cluster, producer, answerer.recorder, stopping)
+        follower = Follower(cluster, self._producer, answerer.recorder, stopping)
         answerer.recorder.announce = follower.announce
         self._workers += [
             follower,
             CaptionResponder(cluster, answerer, follower, caught_up, stopping),
-            *(
-                Responder(each, cluster, answerer, caught_up, self.metrics, stopping)
-                for each in ENDPOINTS
-            ),
+            *(Responder(each, cluster, answerer, caught_up, stopping) for each in ENDPOINTS),
         ]
 
     def _add_ingest(self, cleanup: ExitStack) -> None:

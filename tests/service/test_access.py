@@ -13,7 +13,6 @@ from starlette.responses import Response
 from starlette.routing import Route
 from websockets.sync.client import connect
 
-from browser import chromium
 from harness import PATIENCE, Server, run
 from wordtide_stream.service import ServiceSettings, running
 from wordtide_stream.web import guard
@@ -21,9 +20,9 @@ from wordtide_stream.web.app import build_app
 from wordtide_stream.web.server import WebServer
 
 FULL, READ = "full-sécret", "read+secret"
-OPEN = {"/", "/healthz", "/readyz", "/metrics"}
+OPEN = {"/", "/desk", "/editor", "/healthz", "/readyz", "/metrics"}
 CHANGING = {"POST /v1/pages", "POST /v1/feedback", "POST /v1/feeds/a", "WEBSOCKET /v1/feeds/a"}
-CHANGING |= {"POST /v1/feeds/a/corrections", "DELETE /v1/feeds/a"}
+CHANGING |= {"POST /v1/feeds/a/corrections", "POST /v1/feeds/a/options", "DELETE /v1/feeds/a"}
 HANDSHAKE = {
     "Connection": "Upgrade",
     "Upgrade": "websocket",
@@ -62,7 +61,7 @@ def routes(tokenless):
     """Every method and path that the router has, so that a new route is tested as well."""
     app = build_app(tokenless.writer, tokenless.answerer, tokenless.metrics, None)
     found = {
-        f"{method} {route.path_format.format(feed='a', number=0, file='')}"
+        f"{method} {route.path_format.format(feed='a', number=0)}"
         for route in app.routes
         for method in getattr(route, "methods", ["WEBSOCKET"])
     }
@@ -205,42 +204,11 @@ def test_with_a_token_any_host_will_do_but_no_other_origin(server, routes):
     assert refused(server.url, routes, headers) == dict.fromkeys(guarded(routes), 403)
 
 
-def test_the_dashboard_asks_once_in_a_tab_and_its_links_only_read(server):
-    def shown():
-        cards = page.each("main > *", "node.checkVisibility() && (node.id || 'card')")
-        return set(filter(None, cards))
-
-    server.post("feeds/studio", {"text": "we met", "lang": "en", "close": True}, bearer(FULL))
-    with chromium() as page:
-        page.visit(server.url)
-        page.wait_for("#state", "Needs a token")
-        assert (shown(), page.each("#lock-problem")) == ({"lock"}, [""])
-        page.press("wrong 鍵\n")
-        page.wait_for("#lock-problem", "That token is wrong")
-        assert shown() == {"lock"}
-
-        page.press(f"{FULL} \n")
-        page.wait_for("#sources", "crawled.example")
-        page.driver.refresh()
-        page.wait_for("#feeds b", "studio")
-        page.type("#caption", "we met in lisbon")
-        page.wait_for("#cased", "We met in Lisbon")
-        page.type("#cased button:last-of-type", "\n")
-        page.wait_for("#why", "crawled.example")
-        assert "lock" not in shown()
-
-        links = page.each("#feeds a, footer a:not(:first-child)", "node.href")
-        assert {urlsplit(link).query for link in links} == {f"token={quote(READ)}"}
-        assert {call(link, f"GET {link.removeprefix(server.url)}").status for link in links} == {
-            200
-        }
-        fetched = "return performance.getEntries().map((entry) => entry.name).join()"
-        assert "cret" not in page.driver.execute_script(fetched)
-
-        page.driver.switch_to.new_window("tab")
-        page.visit(server.url)
-        page.wait_for("#state", "Needs a token")
-        page.press(f"{READ}\n")
-        page.wait_for("#sources", "crawled.example")
-        page.type("#caption", "we met in lisbon")
-        page.wait_for("#cased", "We met in Lisbon")
+def test_the_read_only_token_cannot_read_what_is_masked_or_a_script(server):
+    server.post("feeds/court/options", {"lang": "en", "mask": "Okafor"}, bearer(FULL))
+    assert "Okafor" in server.request("/v1/feeds/court", headers=bearer(FULL))[1]
+    assert "Okafor" not in server.request("/v1/feeds/court", headers=bearer(READ))[1]
+    server.post("pages", {"text": "今日は友達と会った。", "lang": "ja"}, bearer(FULL))
+    assert server.post("rewrite", {"text": "3/5(金)に公表する。"}, bearer(FULL))[1]["edits"]
+    assert server.metric("wordtide_edits_total")
+    assert "3/5" not in server.request("/v1/status", headers=bearer(READ))[1]

@@ -86,11 +86,7 @@ def truecasing(tmp_path):
     """A command in mid-conversation."""
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     command = [*WORDTIDE, "truecase", "--lang", "en", "--state", tmp_path]
-    # A shell makes its background jobs ignore Ctrl-C, and their children would too.
-    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-    with subprocess.Popen(
-        command, env=environment(), bufsize=0, preexec_fn=heed_ctrl_c, **pipes
-    ) as process:
+    with subprocess.Popen(command, env=environment(), bufsize=0, **pipes) as process:
         process.stdin.write(b"hello\n")
         assert process.stdout.readline() == b"Hello\n"
         yield process

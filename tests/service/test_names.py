@@ -308,6 +308,17 @@ def test_a_programme_is_briefed_from_its_scripts_and_they_teach_nothing_else(tea
     assert glossary(tmp_path) == found
 
 
+def test_a_briefing_recases_what_is_shouted_and_keeps_acronyms(teach, tmp_path):
+    order = (
+        "1\t18:00\tKERVIEL\tOOV\tPRIYA RAGHUNATHAN\n2 | ZORVEX PLANT | PKG | Guest: NKEMELU\n"
+        "We ask MAREN THISTLEWOOD why ZorVex bought ONEOK, TC Energy and the rest in FY20.\n"
+    )
+    teach("--lang", "en", "--from", "-", stdin=order)
+    found = glossary(tmp_path).keys()
+    assert found > {"Kerviel", "Priya Raghunathan", "Nkemelu", "Maren Thistlewood", "ZorVex"}
+    assert {name for name in found if name.isupper()} == {"ONEOK", "TC", "FY20"}
+
+
 def test_a_removal_from_afar_spares_what_an_editor_taught():
     models = Models()
     for message in {}, {"uses": 3}, {"uses": 3, "remove": True}:

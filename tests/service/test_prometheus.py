@@ -132,7 +132,8 @@ def test_no_label_holds_a_word_or_a_topic(server):
 def test_the_manual_lists_every_metric_and_alert(server):
     served = set(re.findall(r"^# TYPE (wordtide_\w+)", server.request("/metrics")[1], re.MULTILINE))
     manual = (ROOT / "docs" / "metrics.md").read_text("utf-8")
-    assert set(re.findall(r"^\| `(wordtide_\w+)", manual, re.MULTILINE)) == served
+    first_cells = re.findall(r"^\| (`wordtide_[^|]+)", manual, re.MULTILINE)
+    assert set(re.findall(r"`(\w+)`", " ".join(first_cells))) == served
     alerts = {rule["alert"] for rule in RULES if "alert" in rule}
     assert set(re.findall(r"^\| `(Wordtide\w+)", manual, re.MULTILINE)) == alerts
 

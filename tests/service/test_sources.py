@@ -15,7 +15,7 @@ from wordtide.state import digest
 from wordtide_stream.answers.explain import list_sources
 from wordtide_stream.cli import main
 from wordtide_stream.core.rejection import Reason, RejectedError, SkippedError, attempt
-from wordtide_stream.core.source_messages import SourcesRequest
+from wordtide_stream.core.source_messages import SourcesRequest, TakenBack
 from wordtide_stream.learning.models import Models
 from wordtide_stream.learning.shares import Shares
 from wordtide_stream.log import records
@@ -243,6 +243,57 @@ def test_a_restart_changes_nothing_that_is_learned():
     assert digest(broken.to_parts()) == digest(unbroken.to_parts())
 
 
+def test_sources_are_sorted_by_the_very_figure_that_is_listed_and_those_without_it_last():
+    learn(models := Models(), [*news(40, seed=1), *spam(9)])
+    learn(models, [page("We saw LONDON.", source="brief")])
+    stand(models, "unheard.example", "blocked")
+    for reverse in False, True:
+        *rated, last = listed(models, order="disagreement", reverse=reverse).values()
+        shares = [each.disagreement for each in rated]
+        assert (shares, last.disagreement) == (sorted(shares, reverse=not reverse), None)
+    assert list(listed(models, order="disagreement", limit=1)) == ["brief"]
+    assert list(listed(models, order="disagreement", min_pages=5)) == ["spam.example"]
+    assert list(listed(models, order="standing", limit=1)) == ["unheard.example"]
+    names = list(listed(models, order="source", reverse=True))
+    assert names == sorted(listed(models), reverse=True)
+    paged = [name for n in range(0, 30, 10) for name in listed(models, offset=n, limit=10)]
+    assert paged == list(listed(models))
+    assert len(listed(models, search="NEWS1")) == 11
+    assert list(listed(models, search="shop1.spam.example")) == ["spam.example"]
+
+
+@pytest.mark.parametrize("standing", ["blocked", "trusted"])
+def test_a_source_is_listed_with_the_name_that_its_standing_comes_from(standing):
+    models = Models()
+    learn(models, [page(STORY, source="Daily", url="https://daily.press.example/"), *spam(1)])
+    assert list(listed(models, source="https://www.press.example/")) == ["press.example", "daily"]
+    stand(models, "press.example", standing)
+    assert {name: (each.standing, each.set_by) for name, each in listed(models).items()} == {
+        "daily": (standing, "press.example"),
+        "press.example": (standing, "press.example"),
+        "spam.example": ("normal", None),
+    }
+
+
+def test_a_block_counts_only_what_no_other_source_gave_and_remembers_that_until_a_reset():
+    def taken(models):
+        return listed(models)["wire"].taken_back
+
+    stand(models := Models(), "wire", "trusted")
+    learn(
+        models, [page("We met Zorvex in Lisbon."), page("We met Zorvex in Quillon.", source="wire")]
+    )
+    assert sorted(models.names("en").expected(9)) == ["Lisbon", "Quillon", "Zorvex"]
+    for _ in range(2):
+        stand(models, "wire", "blocked")
+        assert taken(models) == taken(reopened(models)) == TakenBack(1, 1, ["Quillon"])
+    assert sorted(models.names("en").expected(9)) == ["Lisbon", "Zorvex"]
+    stand(models, "wire", "normal")
+    assert taken(models) is None
+    stand(models, "wire", "blocked")
+    assert taken(models) == TakenBack(0, 0, [])
+
+
 def test_an_operator_finds_the_culprit_and_blocks_it_from_the_command_line(tmp_path):
     def run(*arguments):
         done = CliRunner().invoke(main, [*map(str, arguments), "--state", str(tmp_path / "state")])
@@ -261,6 +312,9 @@ def test_an_operator_finds_the_culprit_and_blocks_it_from_the_command_line(tmp_p
     assert "No page has been learned" in run("sources", "trust", "nwes1.co.uk")
     said = run("sources", "block", "Spam.Example")
     assert said.startswith("spam.example is now blocked. Pages learned from it: 8.")
+    assert "Names taken off the air: 0." in said
+    assert len(run("sources", "--search", "news1", "--min-pages", 3).splitlines()) == 1 + 11
+    assert "No source matches" in run("sources", "--min-pages", 10**6)
     assert "skipped 1 (blocked)" in run(
         "learn", "--lang", "en", corpus.write(tmp_path / "more.jsonl", pages)
     )

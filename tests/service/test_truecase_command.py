@@ -23,19 +23,17 @@ def state(tmp_path_factory):
     return folder / "state"
 
 
-def truecase(state, *arguments, stdin=b"", **variables):
+def truecase(state, *arguments, stdin=b"", **options):
     """Bytes in and bytes out, so that line ends and encodings show."""
-    command = [*WORDTIDE, "truecase", "--state", state, *arguments]
-    return subprocess.check_output(
-        command, input=stdin, env=environment(**variables), timeout=PATIENCE
-    )
+    return run("truecase", "--state", state, *arguments, stdin=stdin, **options).stdout
 
 
 @pytest.mark.parametrize(
     "wanted", ["", "\ufeffWe met  in\tLisbon\r\n\r\nThe BBC\0 left\nOn Monday"]
 )
 def test_each_line_starts_a_sentence_and_only_case_changes(state, wanted):
-    assert truecase(state, "--lang", "en", stdin=wanted.lower().encode()) == wanted.encode()
+    given = wanted.lower().encode()
+    assert truecase(state, "--lang", "en", stdin=given, fresh=True) == wanted.encode()
 
 
 def test_a_long_input_has_no_seams(state):
@@ -44,7 +42,8 @@ def test_a_long_input_has_no_seams(state):
 
 
 def test_a_turkish_locale_is_not_applied_to_english(state):
-    assert truecase(state, stdin=b"IT IS TIME", LC_ALL="tr_TR.UTF-8") == b"It is time"
+    turkish = {"LC_ALL": "tr_TR.UTF-8"}
+    assert truecase(state, stdin=b"IT IS TIME", env=turkish, fresh=True) == b"It is time"
 
 
 def test_capitals_can_be_kept(state):

@@ -52,12 +52,17 @@ def read(body: bytes, envelope: Envelope) -> CaptionRequest:
     if "tokens" in own:  # sherpa-onnx's "lang" is a guess, such as "<|en|>" or ""
         given.pop("lang", None)
     given |= {name: value for name, value in envelope.options.items() if value}
+    return _checked(envelope, given, message, own.get("id"), _digest(body))
+
+
+def _checked(
+    envelope: Envelope, given: dict[str, object], message: object, id: object, digest: str
+) -> CaptionRequest:
     try:
         options = parsed(given)
         check_options(options.lang, options.glossary)
         applied(options, Settings())
-        id = msgspec.convert(own.get("id"), Id)
-        return CaptionRequest(envelope, options, message, id, _digest(body))
+        return CaptionRequest(envelope, options, message, msgspec.convert(id, Id), digest)
     except ValueError as error:
         raise RejectedError(Reason.MALFORMED, str(error)) from error
 
@@ -84,9 +89,12 @@ def answer(answerer: Answerer, request: CaptionRequest) -> FeedResult:
     if answerer.recorder.behind:
         result.warning = _UNSAVED
     if unknown := [name for name in envelope.options if name not in OPTIONS]:
-        ignored = f"There is no option {', '.join(unknown):.200}, only: {', '.join(OPTIONS)}."
-        result.warning = f"{ignored} {result.warning or ''}".strip()
+        result.warning = f"{_no_option(unknown)} {result.warning or ''}".strip()
     return result
+
+
+def _no_option(unknown: list[str]) -> str:
+    return f"There is no option {', '.join(unknown):.200}, only: {', '.join(OPTIONS)}."
 
 
 def _hear(answerer: Answerer, feed: OpenFeed, request: CaptionRequest) -> Update:
@@ -112,6 +120,8 @@ def _hear(answerer: Answerer, feed: OpenFeed, request: CaptionRequest) -> Update
     feed.outlet.note(results, (settings, lang, feed.glossary))
     if session.changed != changed:
         feed.lag = now - sent
+    if text and (session.changed != changed or update.committed):
+        feed.outlet.aired.spoken, feed.outlet.aired.prepared = sent, False
     return update
 
 
@@ -121,6 +131,22 @@ def delivered(answerer: Answerer, name: str, body: bytes) -> None:
     if feed and feed.outlet and feed.outlet.aired.asked == digest:
         with answering(), suppress(UnavailableError):
             answerer.recorder.archive.note_answer(name, digest)
+
+
+def set_options(answerer: Answerer, name: str, body: bytes) -> None:
+    """Set a feed's options for an operator. What a silence committed stays owed to its writer."""
+    check_feed_name(name)
+    given, now = decode(body, dict[str, object]), clock.now()
+    if unknown := [each for each in given if each not in OPTIONS]:
+        raise RejectedError(Reason.MALFORMED, _no_option(unknown))
+    request = _checked(Envelope(name, {}), given, "", None, "")
+    with answerer.feeds.captions(name, answerer.models, now) as feed:
+        assert feed.outlet
+        if feed.outlet.aired.partition is not None:  # the replica that answers it may be another
+            problem = f"the feed {name!r} is written over Kafka: send its options there, as headers"
+            raise RejectedError(Reason.MALFORMED, problem)
+        feed.outlet.publish(_hear(answerer, feed, request))
+        feed.outlet.aired.heard, feed.outlet.aired.prepared = now, True
 
 
 def keep_options(answerer: Answerer, envelope: Envelope) -> None:

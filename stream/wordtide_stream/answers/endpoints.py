@@ -30,7 +30,7 @@ class Endpoint:
     request: type
     result: tuple[type, ...]  # the result has the fields of all of these
     handler: Callable[[Answerer, Any], object]
-    unanswered: Callable[[Any], dict[str, Any]] = lambda _: {}  # a result that changes nothing
+    unanswered: Callable[[Any], dict[str, Any]] = lambda _: {}  # the fields of a fallback result
 
     @property
     def requests(self) -> str:
@@ -48,7 +48,7 @@ class Endpoint:
             return self.handler(answerer, request)
 
     def excuse(self, answerer: Answerer, request: Any, error: RejectedError) -> dict[str, Any]:
-        """Make a result of the usual shape, so that no caption vanishes and no caller hangs."""
+        """Make an error result of the usual shape, so that no caption vanishes or caller hangs."""
         answered = {"id": request.id, "model": answerer.models.position}
         return {**answered, "error": error.detail, **self.unanswered(request)}
 
@@ -85,7 +85,7 @@ ENDPOINTS = (
     ),
 )
 
-# Its messages are the recogniser's own, which `web/feeds.py` and `kafka/captions.py` read.
+# Its requests are in the recogniser's own format. `web/feeds.py` and `kafka/captions.py` read them.
 CAPTION = Endpoint(
     name="caption",
     summary="Caption a recogniser's message",

@@ -14,7 +14,7 @@ import msgspec
 from wordtide.captions import Captioner, MessageError, Reader, Result, Settings, Update
 from wordtide.casing import Capitalizer, Caption
 from wordtide.live import Session
-from wordtide.names import NameBook, glossary_name
+from wordtide.names import Mending, NameBook, glossary_name
 from wordtide.punctuation import Restored, Restorer, Word
 from wordtide.spacing import is_japanese
 from wordtide.state import State
@@ -24,8 +24,8 @@ from wordtide_stream.core import languages
 from wordtide_stream.core.messages import TruecaseRequest
 from wordtide_stream.core.rejection import Reason, RejectedError
 
-CountMending: TypeAlias = Callable[[str, str], object]
-"""Takes the language and the origin of a name that a feed has mended."""
+CountMending: TypeAlias = Callable[[str, Mending], object]
+"""Takes a language, and a mending that a feed has committed in it."""
 
 # These are upper bounds on the memory of a feed with no text in it, and on that of a held text.
 _TEXT_FEED_BYTES, _CAPTION_FEED_BYTES = 12_000, 80_000
@@ -224,7 +224,7 @@ class OpenFeed:
     def _counted(self, update: Update) -> Update:
         if self.count_mending and self.session.lang:
             for mending in update.mendings:
-                self.count_mending(self.session.lang, mending.origin)
+                self.count_mending(self.session.lang, mending)
         return update
 
 

@@ -18,7 +18,7 @@ from wordtide_stream.core.workers import Worker
 from wordtide_stream.store.changes import WholeState
 
 TICK_SECONDS = 0.1
-"""How soon a silence is noticed."""
+"""How often the feeds are checked for silence."""
 
 
 @dataclass(eq=False)
@@ -45,7 +45,7 @@ class Feeds:
         wake: Callable[[str], object] | None = None,
     ) -> None:
         self._keeper, self._count_mending, self._wake = keeper, count_mending, wake
-        self._lock = threading.Lock()  # for the table alone, so that no feed waits for another
+        self._lock = threading.Lock()  # guards only the table, so no feed waits for another
         self._places: dict[tuple[str, bool], _Place] = {}
         self._bytes = 0
 
@@ -62,7 +62,7 @@ class Feeds:
 
     @contextmanager
     def captions(self, name: str, models: Shelf, sent: float = 0) -> Iterator[OpenFeed]:
-        """Give a caption feed likewise, for a message that was `sent` at some time."""
+        """Give a caption feed to one thread, then store it. `sent` is the time of the message."""
         with self._use_captions(name) as place:
             if not storing.is_current(place.feed, self._keeper):
                 self._load(place, models)
@@ -71,7 +71,10 @@ class Feeds:
             if outlet.aired.programme and sent > outlet.aired.heard + limits.PROGRAMME_IDLE_SECONDS:
                 self._close(place)
                 anew = Outlet(name, outlet.wake, saved=WholeState(outlet.saved.id, b""))
-                place.feed = OpenFeed(anew, self._count_mending)
+                ended, place.feed = place.feed, OpenFeed(anew, self._count_mending)
+                if outlet.aired.prepared:
+                    anew.aired.prepared = True
+                    place.feed.take_options(ended)
             yield place.feed
             try:
                 storing.save(place.feed, self._keeper, clock.now())
@@ -91,7 +94,7 @@ class Feeds:
         while self._drop_first(now):
             pass
         for place in list(self._places.values()):
-            if place.feed.outlet and place.lock.acquire(blocking=False):  # or it is not silent
+            if place.feed.outlet and place.lock.acquire(blocking=False):  # skip a feed in use
                 try:
                     if (due := place.feed.due) is not None and due <= now:
                         attempt(self._close, place)
@@ -124,7 +127,7 @@ class Feeds:
     def _emptied(self, before: OpenFeed) -> OpenFeed:
         """Return a feed with only the options and the writer of another.
 
-        So a feed that is deleted while it is on air is still masked.
+        A feed that is deleted while it is on air therefore goes on masking the same words.
         """
         assert before.outlet
         feed = OpenFeed(Outlet(before.outlet.name, before.outlet.wake), self._count_mending)
@@ -145,13 +148,13 @@ class Feeds:
             place.feed = self._emptied(place.feed)
 
     def _drop_first(self, until: float) -> bool:
-        """Close the unused feed that expires first, if it does so by a time. Say if one did."""
+        """Close the idle feed that expires first. Return False if none expires by `until`."""
         with self._lock:
             idle = [(p.expires, key) for key, p in self._places.items() if not p.users]
             if not idle or (first := min(idle))[0] > until:
                 return False
             place = self._places[first[1]]
-            place.users += 1  # it stays until it is stored, or a message could load it too soon
+            place.users += 1  # keep it until it is stored, or a message could load a stale copy
         try:
             with place.lock:
                 attempt(self._close, place)

@@ -11,13 +11,13 @@ from wordtide_stream.core.rejection import Reason, RejectedError
 if TYPE_CHECKING:
     from wordtide import Capitalizer
 
-_MOST_NAMED = 10  # glossaries in a warning
+_MOST_NAMED = 10  # the most glossaries that a warning lists
 _STRAY_SHARE = 0.01  # a language with less than this share of the commonest one's pages is a stray
 _TELLING_CHARACTERS = 24  # with fewer, any language may look like another
 
 
 def guess(pages: Mapping[str, int], sample: str, current: str | None = None) -> str:
-    """Return the likeliest of the languages in `pages`, which has the number that each has learned.
+    """Return the likeliest language among `pages`, which counts the pages learned in each.
 
     The `current` guess stays for as long as the sample could be in it. A crawl brings stray pages
     in many languages, so with a short sample the commonest has the benefit of the doubt.
@@ -49,7 +49,7 @@ def foreign(pages: Mapping[str, int], sample: str, picked: str) -> str | None:
 
 
 def untaught(capitalizer: "Capitalizer", glossary: str | None) -> str | None:
-    """Return a warning if a glossary has no entries, as one whose name is mistyped has none."""
+    """Return a warning if a glossary has no entries, since its name may be mistyped."""
     name = glossary_name(glossary)
     if name == DEFAULT or name in (known := capitalizer.glossaries):
         return None

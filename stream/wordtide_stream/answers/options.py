@@ -14,6 +14,8 @@ from wordtide_stream.core.feed_messages import FeedOptions
 
 OPTIONS = FeedOptions.__struct_fields__
 
+_OF_SETTINGS = "numbers", "delay", "silence", "fillers", "profanity"
+_OF_LAYOUT = "width", "lines", "speakers", "speed", "gap"
 _EXPECTED: dict[type, str] = {
     inspect.BoolType: "true or false",
     inspect.IntType: "a whole number",
@@ -47,11 +49,24 @@ def applied(options: FeedOptions, settings: Settings) -> Settings:
     def given(*names: str) -> dict[str, Any]:
         return {name: value for name in names if (value := getattr(options, name)) is not None}
 
-    changed = given("numbers", "delay", "silence", "fillers", "profanity")
+    changed = given(*_OF_SETTINGS)
     if options.names:
         changed["names"] = options.names == "on"
     if options.mask is not None:
         entries = re.split(r"[,、，\r\n]", options.mask.removeprefix("\ufeff"))
         changed["mask"] = tuple(filter(None, map(str.strip, entries)))
-    layout = replace(settings.layout, **given("width", "lines", "speakers", "speed", "gap"))
+    layout = replace(settings.layout, **given(*_OF_LAYOUT))
     return replace(settings, layout=layout, **changed)
+
+
+def as_options(settings: Settings) -> dict[str, Any]:
+    """Return the options that give these settings. A width or speed of None is the language's."""
+    return {
+        "names": "on" if settings.names else "off",
+        "mask": ", ".join(settings.mask),
+        **{name: getattr(settings, name) for name in _OF_SETTINGS},
+        **{name: getattr(settings.layout, name) for name in _OF_LAYOUT},
+    }
+
+
+DEFAULTS = as_options(Settings())

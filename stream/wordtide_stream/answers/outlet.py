@@ -29,6 +29,10 @@ class Aired:
     """The digest of the last message whose answer had anything new."""
     heard: float = 0.0
     """When the latest message was sent, to within a minute."""
+    spoken: float | None = None
+    """When the latest message with a new word was sent."""
+    prepared: bool = False
+    """Whether an operator has set options since that word. They then wait for the next one."""
     partition: int | None = None
 
 

@@ -18,7 +18,7 @@ Deliver: TypeAlias = Callable[[tuple[int, bytes] | None], None]
 """Hands a reader an event's id and JSON, or None when there will be no more. It must not wait."""
 
 _TIDY_SECONDS = 5.0
-_TAKEOVER_SECONDS = 300.0  # in which some replica will go on with a feed, if Kafka is still in use
+_TAKEOVER_SECONDS = 300.0  # a feed that is written over Kafka is closed to HTTP for this long
 
 
 class Audience:
@@ -58,7 +58,7 @@ class Stored(NamedTuple):
 
 
 class Recorder:
-    """Captions go on while the disk is full: the changes wait in memory. Any thread may use it."""
+    """Stores changes, or holds them in memory while the disk is full. Any thread may use it."""
 
     def __init__(self, archive: FeedArchive | None = None) -> None:
         self.archive, self.audience = archive or FeedArchive(), Audience()
@@ -97,7 +97,7 @@ class Recorder:
                 self.problems.clear(Cause.WRITES_FAILING)
 
     def load(self, feed: str) -> Stored:
-        """Return what is stored of a feed for a writer over HTTP, unless Kafka has it on air."""
+        """Return a stored feed to an HTTP writer, or refuse if it is being written over Kafka."""
         for latest in self.archive.programmes(feed, 1):
             recent = clock.now() < latest.summary.heard + _TAKEOVER_SECONDS
             if latest.summary.partition is not None and latest.summary.waiting and recent:
@@ -118,7 +118,7 @@ class Recorder:
         return self.archive.is_current(feed, programme, revision)
 
     def delete(self, feed: str, programmes: list[int]) -> None:
-        """Delete programmes for good, or raise."""
+        """Delete programmes on every replica. A failure is raised, and is not retried later."""
         deletion = FeedDeletion(feed, programmes, changes.VERSION)
         if self.announce:
             self.announce(deletion)

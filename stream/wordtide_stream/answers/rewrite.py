@@ -11,7 +11,9 @@ from wordtide_stream.learning.models import Models
 
 
 def answer(answerer: Answerer, request: RewriteRequest) -> dict[str, Any]:
-    return rewrite(answerer.models, request, answerer.synonyms)
+    result = rewrite(answerer.models, request, answerer.synonyms)
+    answerer.metrics.count_edits(result["edits"])
+    return result
 
 
 def rewrite(models: Models, request: RewriteRequest, synonyms: Synonyms | None) -> dict[str, Any]:

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Raw
 
 from wordtide_stream.answers.feed import OpenFeed, Shelf
+from wordtide_stream.answers.options import DEFAULTS, as_options
 from wordtide_stream.answers.outlet import Aired
 from wordtide_stream.answers.recorder import Stored
 from wordtide_stream.store import changes
@@ -37,6 +38,7 @@ def save(feed: OpenFeed, keeper: Keeper, now: float) -> None:
     if state == outlet.saved.state:
         return
     patch, saved = outlet.saved.patch_to(id, state)
+    options = as_options(feed.settings)
     summary = FeedSummary(
         heard=aired.heard,
         lang=feed.session.lang,
@@ -45,6 +47,9 @@ def save(feed: OpenFeed, keeper: Keeper, now: float) -> None:
         origin=feed.session.backlog.clock.origin,
         waiting=feed.due is not None,
         partition=aired.partition,
+        spoken=aired.spoken,
+        prepared=aired.prepared,
+        options={name: value for name, value in options.items() if value != DEFAULTS[name]},
     )
     change = FeedChange(outlet.name, aired.programme, patch, summary, changes.VERSION)
     if outlet.event:

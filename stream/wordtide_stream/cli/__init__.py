@@ -1,5 +1,7 @@
 """The `wordtide` command. Each subcommand has a module, which imports nothing heavy until run."""
 
+import atexit
+import gc
 import logging
 import sys
 from importlib import import_module
@@ -47,6 +49,7 @@ def main() -> None:
       echo "we met in paris" | wordtide truecase
       wordtide caption --to srt talk.json
     """
+    atexit.register(gc.freeze)  # or the collector would scan all of numba's objects as Python exits
     logging.basicConfig(format="%(message)s")
     if sys.stderr.isatty():
         logging.getLogger("wordtide.kernels").setLevel(logging.INFO)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from wordtide_stream.cli import options
-from wordtide_stream.core.rejection import RejectedError
+from wordtide_stream.core.rejection import RejectedError, SkippedError
 
 if TYPE_CHECKING:
     from wordtide.japanese import Analysis, LexicalChooser
@@ -18,13 +18,7 @@ if TYPE_CHECKING:
 @options.encoding_option
 @options.field_option
 @options.read_state_option
-def command(
-    files: tuple[str, ...],
-    lang: str | None,
-    encoding: str | None,
-    own_names: dict[str, str],
-    state: Path,
-) -> None:
+def command(files: tuple[str, ...], state: Path, **reading: Any) -> None:
     """Print the language of each page, and for Japanese its style and topic. Nothing is learned.
 
     It reads what `wordtide learn` reads, from FILES or standard input, and writes JSON Lines.
@@ -36,7 +30,6 @@ def command(
     """
     import msgspec
 
-    from wordtide_stream.core.rejection import SkippedError
     from wordtide_stream.learning.state import read_models
     from wordtide_stream.pages.documents import prepare
     from wordtide_stream.pages.files.batches import prepare_all
@@ -44,8 +37,7 @@ def command(
 
     chooser = read_models(state, only=["ja"], kinds=()).chooser
     failed = False
-    pages = read_pages(files or ["-"], lang=lang, encoding=encoding, own_names=own_names)
-    for where, page in prepare_all(pages, prepare):
+    for where, page in prepare_all(read_pages(files or ["-"], **reading), prepare):
         result: dict[str, Any] = {"where": where}
         if isinstance(page, SkippedError):
             result["skipped"] = str(page)

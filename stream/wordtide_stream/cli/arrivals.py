@@ -23,7 +23,7 @@ class Arrival(NamedTuple):
 
 
 class Arrivals:
-    """Reads ahead on a thread, so that the times are true however busy its user is.
+    """Reads ahead on a thread, so that arrival times are accurate even while captioning is busy.
 
     A message is a JSON value, on one line or several, or else a run of other lines.
     """

@@ -8,7 +8,8 @@ from pathlib import Path
 import click
 import msgspec
 
-from wordtide import names
+from wordtide import names, starter
+from wordtide_stream.answers.briefing import find_names
 from wordtide_stream.cli import lessons
 from wordtide_stream.cli.tally import Tally
 from wordtide_stream.core.messages import Feedback
@@ -49,7 +50,10 @@ def find(
             tally.use(page.ignored)
             texts[page.lang][page.fingerprint] = page.text
     tally.conclude("read", "")
-    found = {code: names.find_names(each.values(), code) for code, each in sorted(texts.items())}
+    found = {
+        code: find_names(each.values(), code, starter.capitalizer(code))
+        for code, each in sorted(texts.items())
+    }
     if not any(found.values()):
         raise click.ClickException("no name was found: names are told by their capitals")
     return found

@@ -22,11 +22,9 @@ def _choice(flag: str, *choices: str, help: str) -> Callable[[_Command], _Comman
 @click.command("caption", short_help="Turn a speech recogniser's output into captions.")
 @options.input_argument
 @click.option("--lang", type=options.Language(), help="Language spoken. Guessed if not given.")
-@click.option(
+@_choice(
     "--to",
-    type=click.Choice(["text", "json", "srt", "vtt", "ttml", "scc"], case_sensitive=False),
-    default="text",
-    show_default=True,
+    *("text", "json", "srt", "vtt", "ttml", "scc"),
     help="The transcript; a line of JSON for each message; or subtitles.",
 )
 @glossary_option

@@ -1,4 +1,4 @@
-"""The work of `wordtide caption`."""
+"""Runs a recogniser's messages through a feed for `wordtide caption`, and writes the result."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -15,7 +15,7 @@ from wordtide_stream.cli.shelf import StateShelf
 from wordtide_stream.core.feed_messages import parse
 from wordtide_stream.core.rejection import RejectedError
 
-_HOPELESS = 5  # refusals before any message has been read
+_HOPELESS = 5  # give up after this many refusals, if no message has been read yet
 _FASTEST_SPEECH = 5  # words a second
 
 
@@ -39,7 +39,7 @@ def caption(
             elif results := reading.results(arrival):
                 output.timed |= any(w.start is not None for each in results for w in each.words)
                 on_air = live and reading.at_speaking_pace
-                # Where nobody waits for each word, the finals' words and times are worth the wait.
+                # Finals are more accurate, so use partials only if someone is waiting for them.
                 partials = on_air or to == "json" or (live and to == "text")
                 settings = replace(settings, partials=partials, live=on_air or None)
                 with feed.tuned(models, spoken(results), lang, glossary):
@@ -68,7 +68,7 @@ class _Reading:
 
     @property
     def at_speaking_pace(self) -> bool:
-        """Tell speech from a recording that is piped in faster, whose cues need not hurry."""
+        """Whether words come as slowly as speech, unlike a recording that is piped in."""
         return self._final_words + self._partial_words < _FASTEST_SPEECH * self._seconds
 
     def results(self, arrival: Arrival) -> list[Result]:
@@ -99,9 +99,9 @@ def _lines(arrival: Arrival) -> Iterator[Arrival]:
 class _Output:
     def __init__(self, to: str, lang: Callable[[], str]) -> None:
         self._to, self._lang = to, lang
-        self._writer: CueWriter | None = None  # it waits for a cue, by when the language is known
+        self._writer: CueWriter | None = None  # made at the first cue, when the language is known
         self._in_line = False
-        self.timed = False  # whether there is any time to go by
+        self.timed = False  # whether the words have times, from the recogniser or their arrival
 
     def write(self, update: Update) -> None:
         if self._to == "json":

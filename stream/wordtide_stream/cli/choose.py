@@ -1,19 +1,11 @@
 """`wordtide choose`: which words of a Japanese text would sound stiff if spoken."""
 
 import sys
-from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import click
 
-from wordtide_stream.cli.lines import (
-    by_line,
-    harmless,
-    input_options,
-    load_synonyms,
-    read_paragraphs,
-    read_request,
-)
+from wordtide_stream.cli.lines import answer_each, by_line, harmless, input_options
 
 _SHOWN_ALTERNATIVES = 3
 
@@ -26,15 +18,7 @@ _SHOWN_ALTERNATIVES = 3
     default=None,
     help="Write JSON Lines, or the text with its stiff words marked. [default: text on a terminal]",
 )
-def command(
-    file: BinaryIO,
-    topic: str | None,
-    as_json: bool | None,
-    synonyms: Path | None,
-    encoding: str,
-    synonyms_encoding: str | None,
-    state: Path,
-) -> None:
+def command(as_json: bool | None, **given: Any) -> None:
     """Flag the Japanese words in FILE or standard input that do not suit speech.
 
     Each line is plain text or a JSON request, and is answered as soon as it arrives.
@@ -48,31 +32,14 @@ def command(
 
     from wordtide_stream.answers.choose import choose
     from wordtide_stream.core.messages import ChooseRequest
-    from wordtide_stream.core.rejection import RejectedError
-    from wordtide_stream.learning.state import read_models
 
-    thesaurus = load_synonyms(synonyms, synonyms_encoding or encoding)
-    models = read_models(state, only=["ja"], kinds=())
     as_json = not sys.stdout.isatty() if as_json is None else as_json
-    failed = False
-    for number, line in read_paragraphs(file, encoding):
-        if not line.strip():
-            continue
-        request = None
-        try:
-            request = read_request(line, ChooseRequest, topic)
-            result = choose(models, request, thesaurus)
-        except RejectedError as error:
-            failed = True
-            click.echo(f"line {number}: {error}", err=True)
-            result = {"id": request and request.id, "error": str(error)}
+    for paragraph, request, result in answer_each(ChooseRequest, choose, **given):
         if as_json:  # even for an error, so that results stay in step with requests
-            for each in by_line(line, result, "words"):
+            for each in by_line(paragraph, result, "words"):
                 click.echo(msgspec.json.encode(each))
-        elif request and "error" not in result:
+        elif "error" not in result:
             click.echo(_marked(request.text, result))
-    if failed:
-        raise SystemExit(1)
 
 
 def _marked(text: str, result: dict[str, Any]) -> str:

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 
 import click
 
 from wordtide_stream.core.rejection import RejectedError, SkippedError
 from wordtide_stream.log.records import Document
 from wordtide_stream.pages.documents import prepare
+from wordtide_stream.pages.files.batches import prepare_all
 from wordtide_stream.pages.files.reading import read_pages
 
 
@@ -15,17 +17,13 @@ def read_corpus(files: Sequence[str], lang: str | None, *, dated: bool = False) 
     """Return the pages of one cased language, each once. Say what was left out."""
     pages: dict[int, Document] = {}
     left_out: Counter[str] = Counter()
-    for where, message in read_pages(files, lang=lang, progress=True):
-        try:
-            if isinstance(message, RejectedError):
-                raise message
-            page = prepare(message, only=[lang] if lang else None)
-        except RejectedError as error:
-            if not isinstance(error, SkippedError):
-                click.echo(f"{where}: {error}", err=True)
-            left_out[error.reason] += 1
-            continue
-        if not page.text:
+    read = read_pages(files, lang=lang, progress=True)
+    for where, page in prepare_all(read, partial(prepare, only=[lang] if lang else None)):
+        if isinstance(page, RejectedError):
+            if not isinstance(page, SkippedError):
+                click.echo(f"{where}: {page}", err=True)
+            left_out[page.reason] += 1
+        elif not page.text:
             left_out["other_language"] += 1
         elif dated and page.time is None:
             left_out["undated"] += 1

@@ -1,4 +1,4 @@
-"""`wordtide correct`."""
+"""`wordtide correct`: records which name some misheard words should have been."""
 
 from pathlib import Path
 
@@ -49,5 +49,5 @@ def command(
         return
     models = read_models(state, only=())
     require_local(models, instead="`wordtide correct --kafka`")
-    models.apply(record)  # a rehearsal on our own copy, so that a refusal shows here
+    models.apply(record)  # try it on our own copy first, so that a refusal is reported here
     lessons.append(state, models, [record])

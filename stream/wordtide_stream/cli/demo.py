@@ -1,5 +1,6 @@
 """`wordtide demo`."""
 
+import logging
 import tempfile
 import threading
 from contextlib import ExitStack
@@ -12,7 +13,7 @@ from wordtide_stream.cli.serve import stop_on_signal
 
 
 @click.command("demo", short_help="Stream a bundled sample through the whole pipeline.")
-@click.option("--serve", is_flag=True, help="Then keep running, and open the dashboard.")
+@click.option("--serve", is_flag=True, help="Then play a bulletin, and open the caption desk.")
 @options.listen_option
 @click.option(
     "--state",
@@ -27,6 +28,7 @@ def command(serve: bool, listen: tuple[str, int], state: Path | None) -> None:
       wordtide demo
       wordtide demo --serve
     """
+    from wordtide_stream.demo import bulletin
     from wordtide_stream.demo.tour import tour
     from wordtide_stream.service import ServiceSettings, running
     from wordtide_stream.web.guard import is_loopback
@@ -35,10 +37,11 @@ def command(serve: bool, listen: tuple[str, int], state: Path | None) -> None:
         raise click.UsageError(f"{state} is not empty, and the demo's invented news would mix in")
     if serve and not is_loopback(listen[0]):
         raise click.UsageError("the demo has no token, so it listens on loopback only")
+    logging.getLogger("wordtide_stream.service").setLevel(logging.ERROR)  # its notes on starting
     stopping = stop_on_signal() if serve else threading.Event()
     with ExitStack() as stack:
         state = state or Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        settings = ServiceSettings(state, blank=True, listen=listen if serve else None)
+        settings = ServiceSettings(state, listen=listen if serve else None)
         service = stack.enter_context(running(settings, stopping))
         click.echo("Starting. A first run also compiles the kernels.", err=True)
         service.supervise(until_ready=True)
@@ -46,9 +49,14 @@ def command(serve: bool, listen: tuple[str, int], state: Path | None) -> None:
             if stopping.is_set():
                 break
             click.echo(line)
-        if service.url and not stopping.is_set():
+        if service.url and service.answerer and not stopping.is_set():
             import webbrowser
 
-            click.echo(f"\nThe dashboard is at {service.url}. Ctrl-C stops it.")
-            threading.Thread(target=webbrowser.open, args=[service.url], daemon=True).start()
+            player = threading.Thread(target=bulletin.play, args=[service.answerer, stopping])
+            player.start()
+            stack.callback(player.join)
+            stack.callback(stopping.set)
+            desk = f"{service.url}/desk?feed={bulletin.FEED}"
+            click.echo(f"\nA bulletin is playing at {desk}\nCtrl-C stops it.")
+            threading.Thread(target=webbrowser.open, args=[desk], daemon=True).start()
             service.supervise()

@@ -1,4 +1,6 @@
-"""`wordtide feed`."""
+"""`wordtide feed`: sends the pages in files to Kafka."""
+
+from typing import Any
 
 import click
 
@@ -12,14 +14,7 @@ from wordtide_stream.kafka.settings import KafkaSettings
 @click.command("feed")
 @options.files_options
 @kafka_options
-def command(
-    files: tuple[str, ...],
-    lang: str | None,
-    topic: str | None,
-    encoding: str | None,
-    own_names: dict[str, str],
-    kafka: KafkaSettings | None,
-) -> None:
+def command(files: tuple[str, ...], kafka: KafkaSettings | None, **reading: Any) -> None:
     """Send files to the pages topic, as a crawler would.
 
     It reads whatever `wordtide learn` does. If it fails part way, run it again: the service
@@ -39,11 +34,8 @@ def command(
     from wordtide_stream.pages.files.reading import read_pages
 
     cluster, tally = Cluster(kafka), Tally()
-    pages = read_pages(
-        files, lang=lang, topic=topic, encoding=encoding, own_names=own_names, progress=True
-    )
     with cluster.reachable(), Outbox(cluster, linger_ms=20) as outbox:
-        for where, message in pages:
+        for where, message in read_pages(files, progress=True, **reading):
             try:
                 if isinstance(message, RejectedError):
                     raise message

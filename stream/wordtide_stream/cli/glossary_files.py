@@ -8,7 +8,7 @@ from typing import NamedTuple
 from wordtide.tables import header_in, read_rows
 from wordtide_stream.core.rejection import Reason, RejectedError
 
-# Headings, without `_` or `-`, a number or a plural's s. Of a row's spellings the first one counts.
+# Headings are matched without `_`, `-`, digits or a final s. Of `_SPELLING`, the earliest wins.
 _SPELLING = ("displaya", "spelling", "correct", "term", "word", "phrase", "name", "entry")
 _HEARD_AS = ("hearda", "heard", "misheard", "mishearda", "soundslike", "alia", "aliase", "variant")
 _LANGUAGE = ("lang", "language")
@@ -20,16 +20,16 @@ _IN_ENGLISH = {
     **dict.fromkeys(("備考", "メモ", "分類"), "note"),
 }
 _KNOWN = {*_SPELLING, *_HEARD_AS, *_LANGUAGE, *_IGNORED, "glossary"}
-_USES = "uses"  # only so spelled, since a column `use` holds advice
+_USES = "uses"  # matched exactly, since a column headed `use` holds advice
 
 _HEADER_WITHIN = 20  # lines
 _PADDING = ',;| \t\n"'
 _TITLE_LINES = 3
-_COMMENT = re.compile(r'\s*[#＃](?:\s|$)|"?sep=')  # not #MeToo, but also Excel's `sep=;`
-_DELIMITER = re.compile(r"[,;|，；](?<!\d[,，](?=\d))")  # the comma of 1,000 is none
+_COMMENT = re.compile(r'\s*[#＃](?:\s|$)|"?sep=')  # matches Excel's `sep=;`, but not #MeToo
+_DELIMITER = re.compile(r"[,;|，；](?<!\d[,，](?=\d))")  # but not the comma in 1,000
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _SEVERAL_CELLS = re.compile(rf"\t|{_DELIMITER.pattern}(?! )")
-_FILLED = re.compile(r'[^,;|\s"=_-]')  # unlike an empty row, or a rule under a title
+_FILLED = re.compile(r'[^,;|\s"=_-]')  # an empty row, or a rule under a title, has no match
 _TITLE = re.compile(
     r"[:：]$|\b(?:glossary|vocabulary|spellings|names)\b|用語集|一覧$", re.IGNORECASE
 )
@@ -54,7 +54,7 @@ class GlossaryFile(NamedTuple):
 
 
 def read(text: str, *, table: bool = False) -> GlossaryFile:
-    """Read a whole file. `table` says that its name is a table's."""
+    """Read a whole file. `table` is true if the file's name ends in .csv or .tsv."""
     text = text.lstrip("\ufeff").replace("\N{NO-BREAK SPACE}", " ")
     lines = ["\n" if _COMMENT.match(x) else f"{x}\n" for x in text.splitlines()]
     filled = [n for n, line in enumerate(lines) if _FILLED.search(line)]
@@ -98,7 +98,7 @@ def _has_title(lines: list[str], filled: list[int]) -> bool:
     if len(rest) < 2 or not (before_the_only_gap or above_a_full_table):
         return False
     opening, _, others = first.partition(" ")
-    if opening[0].isupper() and others.islower():  # "Evening news", which few names are like
+    if opening[0].isupper() and others.islower():  # as in "Evening news", but few names
         return True
     raise _malformed(
         f"line {filled[0] + 1}, {first[:80]!r}, may be a title or a spelling: put `# ` before a "

@@ -1,4 +1,4 @@
-"""`wordtide inspect`."""
+"""`wordtide inspect`: describes a state folder."""
 
 import hashlib
 import json

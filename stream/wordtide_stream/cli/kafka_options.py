@@ -1,5 +1,6 @@
 """The options of the commands that can talk to Kafka."""
 
+import dataclasses
 import functools
 import logging
 import re
@@ -15,13 +16,6 @@ from wordtide_stream.kafka.settings import KafkaSettings, OAuthClient
 
 _FILE = click.Path(exists=True, dir_okay=False)
 _DAYS = click.FloatRange(0, 36_500, min_open=True)
-_OF_NEW_TOPICS = (
-    "replication_factor",
-    "min_insync_replicas",
-    "log_retention_days",
-    "retention_days",
-    "topic_configs",
-)
 _PROTOCOLS = ["PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"]
 _SECRET = {"help": "Use the variable: others can see a flag."}
 # Each mechanism has the flags that it needs, and those that it may be given.
@@ -124,6 +118,7 @@ _options = combined(
     ),
     setting(
         "--topic-prefix",
+        "prefix",
         default=KafkaSettings.prefix,
         callback=_check(r"[A-Za-z0-9._-]{0,200}", "made of letters, digits, '.', '_' and '-'"),
         help="Start of every topic's and group's name.",
@@ -174,27 +169,33 @@ _options = combined(
 
 
 def kafka_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Add the options, and pass them on as one argument, `kafka`: None without --kafka."""
+    """Add the options, and pass them on as one argument, `kafka`: None without --kafka.
+
+    An option of the command's own goes into it too, if it is named as a field of KafkaSettings.
+    """
 
     @_options
     @functools.wraps(command)
-    def gathered(kafka: str | None, topic_prefix: str, partitions: int, **others: Any) -> None:
+    def gathered(kafka: str | None, **others: Any) -> None:
         given = {flag: value for flag in _SECURITY if (value := others.pop(_SECURITY[flag][0]))}
         _check_security(given)
-        security = {_SECURITY[flag][0]: value for flag, value in given.items()}
-        oauth = {
-            name.removeprefix("oauth_"): security.pop(name)
-            for name in list(security)
-            if name.startswith("oauth_")
-        }
-        rest = {name: others.pop(name) for name in _OF_NEW_TOPICS}
-        rest["oauth"] = OAuthClient(**oauth) if oauth else None
-        settings = kafka and KafkaSettings(kafka, topic_prefix, partitions, security, **rest)
-        # Every command names the topics that it creates, since they betray a mistyped prefix.
+        names = others.keys() & {field.name for field in dataclasses.fields(KafkaSettings)}
+        chosen = {name: others.pop(name) for name in names} | _login(given)
+        if chosen.get("pages_topics") and not kafka:
+            raise click.UsageError("--pages-topic needs --kafka")
+        # Every command logs the topics that it creates, so that a mistyped prefix is noticed.
         logging.getLogger("wordtide_stream.kafka.cluster").setLevel(logging.INFO)
-        command(kafka=settings or None, **others)
+        command(kafka=KafkaSettings(kafka, **chosen) if kafka else None, **others)
 
     return gathered
+
+
+def _login(given: dict[str, Any]) -> dict[str, Any]:
+    """Divide the values of the security flags between kafka-python and the OAuth client."""
+    named = [(_SECURITY[flag][0], value) for flag, value in given.items()]
+    security = {name: value for name, value in named if not name.startswith("oauth_")}
+    oauth = {name.removeprefix("oauth_"): value for name, value in named if name not in security}
+    return {"security": security, "oauth": OAuthClient(**oauth) if oauth else None}
 
 
 def _check_security(given: dict[str, Any]) -> None:

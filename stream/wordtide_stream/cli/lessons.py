@@ -37,12 +37,8 @@ def append(state: Path, models: "Models", lessons: Iterable["Record"]) -> None:
         follow(models, log)
         for lesson in lessons:
             log.append(records.encode(lesson))
-    _name_state(state, is_new(state))
-
-
-def _name_state(state: Path, new: bool) -> None:
-    """Say which state has changed, if it may not be the one that the user meant."""
-    if new or not options.is_named("state"):
+    # Name the state that has changed, if it may not be the one that the user meant.
+    if (new := is_new(state)) or not options.is_named("state"):
         which = "a new state, which no service has used" if new else "the default state"
         click.echo(
             f"This changed {which}: {state}. To reach a service that has another, give its "

@@ -6,7 +6,7 @@ import re
 import select
 from bisect import bisect_right
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
@@ -17,6 +17,7 @@ from wordtide import WordtideError
 from wordtide_stream.cli import options
 from wordtide_stream.cli.texts import refuse_by_name
 from wordtide_stream.core import limits
+from wordtide_stream.core.rejection import RejectedError
 
 if TYPE_CHECKING:
     from wordtide.japanese import Synonyms
@@ -45,6 +46,44 @@ input_options = options.combined(
     ),
     options.read_state_option,
 )
+
+
+def answer_each(
+    kind: type[_Request],
+    answer: Callable[..., dict[str, Any]],
+    *,
+    blank_lines: bool = False,
+    file: BinaryIO,
+    topic: str | None,
+    synonyms: Path | None,
+    encoding: str,
+    synonyms_encoding: str | None,
+    state: Path,
+) -> Iterator[tuple[str, _Request, dict[str, Any]]]:
+    """Yield each paragraph with its request and result, given the values of `input_options`.
+
+    A request that is refused gets a result with an `error`, and the exit status is then 1.
+    """
+    from wordtide_stream.core.messages import decode
+    from wordtide_stream.learning.state import read_models
+
+    pairs = _load_synonyms(synonyms, synonyms_encoding or encoding)
+    models, failed = read_models(state, only=["ja"], kinds=()), False
+    for number, paragraph in read_paragraphs(file, encoding):
+        if not (blank_lines or paragraph.strip()):
+            continue
+        request = kind(paragraph)
+        try:
+            request = decode(paragraph.encode(), kind) if _JSON.match(paragraph) else request
+            request.topic = request.topic or topic
+            result = answer(models, request, pairs)
+        except RejectedError as error:
+            failed = True
+            click.echo(f"line {number}: {error}", err=True)
+            result = {"id": request.id, "error": str(error)}
+        yield paragraph, request, result
+    if failed:
+        raise SystemExit(1)
 
 
 def read_paragraphs(file: BinaryIO, encoding: str) -> Iterator[tuple[int, str]]:
@@ -131,7 +170,7 @@ def _part(value: Any, at: int) -> Any:
     return value.split("\n")[at] if isinstance(value, str) and "\n" in value else value
 
 
-def load_synonyms(path: Path | None, encoding: str) -> "Synonyms | None":
+def _load_synonyms(path: Path | None, encoding: str) -> "Synonyms | None":
     from wordtide.japanese import Synonyms
 
     try:
@@ -141,14 +180,6 @@ def load_synonyms(path: Path | None, encoding: str) -> "Synonyms | None":
             advice = "Name its encoding with --synonyms-encoding, such as cp932 for Shift_JIS"
             raise click.ClickException(f"{error}. {advice}") from None
         raise
-
-
-def read_request(line: str, kind: type[_Request], topic: str | None) -> _Request:
-    from wordtide_stream.core.messages import decode
-
-    request = decode(line.encode(), kind) if _JSON.match(line) else kind(line)
-    request.topic = request.topic or topic
-    return request
 
 
 def harmless(text: str) -> str:

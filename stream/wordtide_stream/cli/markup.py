@@ -1,4 +1,4 @@
-"""Tells prose from what would not survive being cased as prose."""
+"""Detects markup and data, which `wordtide truecase` would damage if it took them for prose."""
 
 import re
 
@@ -17,7 +17,7 @@ def is_recogniser_output(opening: str) -> bool:
 
 
 def name_of(opening: str, file_name: str) -> str | None:
-    """Name the markup that a text starts as. A caption's <i> or a recogniser's <unk> is none."""
+    """Name the markup that a text starts with, ignoring a caption's <i> or a recogniser's <unk>."""
     head = opening[: sniffing.HEAD].encode(errors="replace")
     if name := subtitles.unsupported_format(opening) or sniffing.container(head):
         return name

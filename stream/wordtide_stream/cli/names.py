@@ -35,8 +35,7 @@ def command(
       wordtide names --lang en --limit 20
       wordtide names --lang en --glossary evening --for whisper
     """
-    from wordtide_stream.answers.explain import list_names
-    from wordtide_stream.core.source_messages import NamesRequest
+    from wordtide_stream.answers.names import NamesRequest, list_names
     from wordtide_stream.learning.state import read_models
 
     models = read_models(state, only=[lang], kinds=["capitalizer", "names"])

@@ -27,7 +27,7 @@ def is_named(option: str) -> bool:
 
 
 class Language(click.ParamType[str]):
-    """A language code in any common spelling, given to the command in its shortest."""
+    """A language code in any common spelling. The command gets its shortest form."""
 
     name = "code"
 
@@ -53,7 +53,7 @@ input_argument = click.argument("file", type=_Input("rb"), default="-")
 
 
 def _note_missing_state(ctx: click.Context, _param: click.Parameter, state: Path) -> Path:
-    """Keep a mistyped folder from passing for the user's own models."""
+    """Warn if the folder does not exist, since its name may be mistyped."""
     typed = ctx.get_parameter_source("state") is ParameterSource.COMMANDLINE
     if typed and not ctx.resilient_parsing and not state.exists():
         click.echo(f"There is no folder {state}, so the starter models answer.", err=True)
@@ -198,7 +198,7 @@ new_state_options = combined(
 
 
 def _check_plot(_ctx: click.Context, _param: click.Parameter, path: Path | None) -> Path | None:
-    """Find what would spoil the plot before the study has run, not after."""
+    """Check that the plot can be written before the study runs, which may take minutes."""
     if path and path.suffix.lower() not in _PLOT_SUFFIXES:
         raise click.BadParameter(f"{path} must end in one of {', '.join(_PLOT_SUFFIXES)}")
     if path and not path.parent.is_dir():

@@ -1,4 +1,4 @@
-"""`wordtide rebuild`."""
+"""`wordtide rebuild`: replays the log without some pages."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager

@@ -1,19 +1,11 @@
 """`wordtide rewrite`: written Japanese, reworded so that it can be spoken."""
 
 import sys
-from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import click
 
-from wordtide_stream.cli.lines import (
-    by_line,
-    harmless,
-    input_options,
-    load_synonyms,
-    read_paragraphs,
-    read_request,
-)
+from wordtide_stream.cli.lines import answer_each, by_line, harmless, input_options
 
 
 @click.command("rewrite", short_help="Reword written Japanese so that it can be spoken.")
@@ -26,16 +18,7 @@ from wordtide_stream.cli.lines import (
     help="Write JSON Lines with every edit, or only a rewritten line for each line. "
     "[default: the text with its edits marked on a terminal, else JSON]",
 )
-def command(
-    file: BinaryIO,
-    topic: str | None,
-    polite: bool,
-    as_json: bool | None,
-    synonyms: Path | None,
-    encoding: str,
-    synonyms_encoding: str | None,
-    state: Path,
-) -> None:
+def command(polite: bool, as_json: bool | None, **given: Any) -> None:
     """Reword the Japanese in FILE or standard input so that it can be spoken.
 
     Each line is plain text or a JSON request, and is answered as soon as it arrives. The lines
@@ -48,37 +31,28 @@ def command(
     """
     import msgspec
 
+    from wordtide.japanese import Synonyms
     from wordtide_stream.answers.rewrite import rewrite
     from wordtide_stream.core.messages import RewriteRequest
-    from wordtide_stream.core.rejection import RejectedError
-    from wordtide_stream.learning.state import read_models
+    from wordtide_stream.learning.models import Models
 
-    pairs = load_synonyms(synonyms, synonyms_encoding or encoding)
-    models = read_models(state, only=["ja"], kinds=())
+    def answer(models: Models, request: RewriteRequest, pairs: Synonyms | None) -> dict[str, Any]:
+        request.polite |= polite
+        return rewrite(models, request, pairs)
+
     marked = as_json is None and sys.stdout.isatty()
     as_json = not marked if as_json is None else as_json
-    failed = False
-    for number, line in read_paragraphs(file, encoding):
-        if as_json and not line.strip():
-            continue
-        request = RewriteRequest(line)
-        try:
-            request = read_request(line, RewriteRequest, topic)
-            request.polite |= polite
-            result = rewrite(models, request, pairs)
-        except RejectedError as error:  # its text still comes out, so that no line is lost
-            failed = True
-            click.echo(f"line {number}: {error}", err=True)
-            result = {"id": request.id, "error": str(error), "text": request.text, "edits": []}
+    answers = answer_each(RewriteRequest, answer, blank_lines=not as_json, **given)
+    for paragraph, request, result in answers:
+        if "error" in result:  # its text still comes out, so that no line is lost
+            result |= {"text": request.text, "edits": []}
         if marked:
             click.echo(_marked(harmless(request.text), result["edits"]))
             continue
-        for each in by_line(line, result, "edits"):
+        for each in by_line(paragraph, result, "edits"):
             text = each["text"].replace("\r\n", "\n").replace("\n", " ")
             plain = harmless(text) if sys.stdout.isatty() else text.encode()
             click.echo(msgspec.json.encode(each) if as_json else plain)
-    if failed:
-        raise SystemExit(1)
 
 
 def _marked(text: str, edits: list[dict[str, Any]]) -> str:

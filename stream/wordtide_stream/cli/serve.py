@@ -1,4 +1,4 @@
-"""`wordtide serve`."""
+"""`wordtide serve`: turns its options into settings, and runs the service."""
 
 import dataclasses
 import gc
@@ -7,7 +7,6 @@ import re
 import signal
 import sys
 import threading
-from pathlib import Path
 from typing import Any
 
 import click
@@ -111,27 +110,13 @@ def _split_origins(_ctx: click.Context, _param: click.Parameter, given: tuple[st
 )
 @setting("--verbose", is_flag=True, help="Also log what the Kafka client does.")
 def command(
-    state: Path,
-    listen: tuple[str, int],
-    token: str | None,
-    read_token: str | None,
-    origins: tuple[str, ...],
     role: str,
-    lang: str | None,
-    languages: frozenset[str] | None,
-    own_names: dict[str, str],
-    synonyms: Path | None,
     snapshot_seconds: float,
+    adopt_log: bool,
     history_days: float,
     history_gigabytes: float,
-    transcript_days: float,
-    adopt_log: bool,
-    blank: bool,
-    kafka: KafkaSettings | None,
-    pages_topics: tuple[str, ...],
-    takeover_seconds: float,
     verbose: bool,
-    **model_settings: Any,
+    **given: Any,
 ) -> None:
     """Run the service: learn from pages, and answer requests.
 
@@ -148,14 +133,9 @@ def command(
     from wordtide_stream.service import ServiceSettings, running
     from wordtide_stream.web.guard import is_loopback
 
-    if role != "all" and not kafka:
+    listen, token, read_token = given["listen"], given["token"], given["read_token"]
+    if role != "all" and not given["kafka"]:
         raise click.UsageError("--role needs --kafka: without it, one process does everything")
-    if pages_topics and not kafka:
-        raise click.UsageError("--pages-topic needs --kafka")
-    if kafka:
-        kafka = dataclasses.replace(
-            kafka, takeover_seconds=takeover_seconds, pages_topics=pages_topics
-        )
     if read_token and not token:
         raise click.UsageError("--read-token guards nothing by itself: set WORDTIDE_TOKEN too")
     if read_token and read_token == token:
@@ -165,35 +145,27 @@ def command(
             f"anyone who can reach {listen[0]} could change the models: set WORDTIDE_TOKEN, or "
             "listen on 127.0.0.1"
         )
+    # The options that are not named as a field of ServiceSettings are the models' settings.
+    names = given.keys() & {field.name for field in dataclasses.fields(ServiceSettings)}
+    own = {name: given.pop(name) for name in names}
     settings = ServiceSettings(
-        state=state,
-        blank=blank,
-        models=from_options(**model_settings),
+        models=from_options(**given),
         learner=LearnerOptions(snapshot_seconds, adopt_log),
         retention=Retention(history_days, history_gigabytes),
-        kafka=kafka,
         roles=("ingest", "replica") if role == "all" else (role,),
-        listen=listen,
-        token=token,
-        read_token=read_token,
-        lang=lang,
-        languages=languages,
-        own_names=own_names,
-        synonyms=synonyms,
-        transcript_days=transcript_days,
-        origins=origins,
+        **own,
     )
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", force=True)
     logging.getLogger("wordtide_stream").setLevel(logging.INFO)
     if verbose:
         logging.getLogger("kafka").setLevel(logging.INFO)
         logging.getLogger("kafka").propagate = True
-    # A caption should not wait 5 ms, time after time, for the learner.
+    # By default, a caption would wait up to 5 ms whenever it needs the GIL back from the learner.
     sys.setswitchinterval(0.0005)
     with running(settings, stopping) as service:
         _logger.info("listening on %s", service.url)
         service.supervise(until_ready=True)
-        gc.freeze()  # spare captions a walk through all that has been loaded
+        gc.freeze()  # so that no caption waits for the garbage collector to scan the models
         service.supervise()
     _logger.info("stopped")
 

@@ -13,7 +13,7 @@ from wordtide_stream.learning.state import read_models
 
 
 class StateShelf:
-    """Loads a language's capitalizer when it is first wanted, with any `marks` and `names`."""
+    """Loads a language's capitalizer on first use, with its punctuator and names if asked."""
 
     def __init__(self, state: Path, *, marks: bool, names: bool = False) -> None:
         kinds = ["capitalizer", *["punctuator"] * marks, *["names"] * names]

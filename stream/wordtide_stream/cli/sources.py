@@ -1,7 +1,7 @@
 """`wordtide sources`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,12 +11,11 @@ from wordtide_stream.kafka.settings import KafkaSettings
 
 if TYPE_CHECKING:
     from wordtide_stream.core.messages import Standing
-    from wordtide_stream.core.source_messages import SourcesResult
+    from wordtide_stream.core.source_messages import Order, SourcesResult
     from wordtide_stream.learning.models import Models
     from wordtide_stream.log.records import SourceStanding
 
 _STANDINGS: dict[str, "Standing"] = {"block": "blocked", "trust": "trusted", "reset": "normal"}
-_COUNTED = "capitalizer", "punctuator", "chooser"  # the kinds that bear on a source's figures
 
 
 @click.command("sources")
@@ -24,10 +23,12 @@ _COUNTED = "capitalizer", "punctuator", "chooser"  # the kinds that bear on a so
 @click.argument("names", metavar="[SOURCE]...", nargs=-1)
 @click.option(
     "--order",
-    type=click.Choice(["pages", "disagreement"]),
+    type=click.Choice(["pages", "disagreement", "over_share", "blocked", "standing", "source"]),
     default="pages",
-    help="List those first that have the most of this.",
+    help="Sort by this, a figure's highest first.",
 )
+@click.option("--search", default="", help="List only those whose name has this in it.")
+@click.option("--min-pages", default=0, help="List only those with at least so many pages.")
 @click.option("--limit", type=click.IntRange(1), default=1000, help="List no more than so many.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, as /v1/sources does.")
 @options.state_option
@@ -35,7 +36,9 @@ _COUNTED = "capitalizer", "punctuator", "chooser"  # the kinds that bear on a so
 def command(
     action: str | None,
     names: tuple[str, ...],
-    order: Literal["pages", "disagreement"],
+    order: "Order",
+    search: str,
+    min_pages: int,
     limit: int,
     as_json: bool,
     state: Path,
@@ -49,7 +52,7 @@ def command(
 
     \b
     Examples:
-      wordtide sources --order disagreement
+      wordtide sources --order disagreement --min-pages 5
       wordtide sources block spam.example
     """
     if action and not names:
@@ -63,8 +66,12 @@ def command(
     from wordtide_stream.pages import feedback
 
     if action is None:
-        result = list_sources(read_models(state, kinds=_COUNTED), SourcesRequest(limit, order))
-        click.echo(msgspec.json.encode(result) if as_json else _table(result))
+        request = SourcesRequest(limit, order, search=search, min_pages=min_pages)
+        result = list_sources(read_models(state), request)
+        if (search or min_pages) and not (result.sources or as_json):
+            click.echo("No source matches. Without --search and --min-pages, all are listed.")
+        else:
+            click.echo(msgspec.json.encode(result) if as_json else _table(result))
         return
     standings = [feedback.standing(name, _STANDINGS[action]) for name in names]
     if kafka:
@@ -72,7 +79,7 @@ def command(
         lessons.send(kafka, map(msgspec.json.encode, messages))
         remarks = [""] * len(standings)
     else:
-        models = read_models(state, kinds=_COUNTED)
+        models = read_models(state)
         _append(state, models, standings)
         remarks = [_remark(models, standing) for standing in standings]
     for standing, remark in zip(standings, remarks, strict=True):
@@ -85,12 +92,14 @@ def _remark(models: "Models", lesson: "SourceStanding") -> str:
 
     if lesson.standing == "normal":
         return ""
-    if pages := sum(map(models.sources.pages, models.sources.covered_by(lesson.name))):
-        undo = (
-            f"Pages learned from it: {pages:,}. Spellings that only it gave are taken back. To "
-            "undo the rest, see `wordtide rebuild --help`."
+    pages = sum(map(models.sources.pages, models.sources.covered_by(lesson.name)))
+    if pages and (taken := models.sources.taken_back.get(lesson.name)):
+        return (
+            f"Pages learned from it: {pages:,}. Spellings taken back: {taken.spellings:,}. Names "
+            f"taken off the air: {taken.names:,}. To undo the rest, see `wordtide rebuild --help`."
         )
-        return undo if lesson.standing == "blocked" else ""
+    if pages:
+        return ""
     site = source_of(None, host_of(lesson.name))
     if site and site != lesson.name:
         kept = " Until then, its spellings stay." * (lesson.standing == "blocked")
@@ -109,7 +118,7 @@ def _append(state: Path, models: "Models", standings: list["SourceStanding"]) ->
 
 def _table(result: "SourcesResult") -> str:
     if not result.sources:
-        return "No page has named a source or a URL yet."
+        return "There is no source to list. A page names its own with `source` or `url`."
     width = max(len("source"), *(len(each.source) for each in result.sources))
     lines = [f"{'source':{width}}      pages   share  disagrees  over share  standing"]
     for each in result.sources:

@@ -17,7 +17,7 @@ _OPENING_CHARACTERS = 1 << 16
 
 
 def refuse_by_name(head: bytes) -> None:
-    """Stop at a file that failed to decode, if no encoding would make text of it."""
+    """Raise an error that names the format of an undecodable file, if it is not text at all."""
     if (name := sniffing.subtitle_format(head)) and name != subtitles.READABLE:
         raise click.ClickException(f"the input is {name}, which are not read: convert it to SRT")
     if name := "a PDF" if head.startswith(b"%PDF-") else sniffing.container(head):
@@ -33,7 +33,7 @@ class Text:
         self._head = head[: sniffing.HEAD]
         self._rest = self._decoded(chain([head], blocks if head else ()))
         self.opening = self._read_opening()
-        """Enough to tell the format by."""
+        """The start of the text, which is long enough to identify its format."""
 
     def pieces(self) -> Iterator[str]:
         """Yield as much at a time as has arrived."""

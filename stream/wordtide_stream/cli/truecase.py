@@ -109,7 +109,7 @@ class _Editor:
         if not (lang := self._hear("".join(texts), marks=False)):
             return "".join(texts)
         model = self._models.capitalizer(lang).with_glossary(self._glossary)
-        if self._marks:  # they are loaded for the encoder's sake
+        if self._marks:  # with --encoder, the restorer is loaded only to help with case
             restorer = self._models.restorer(lang, self._glossary)
             return "".join(restorer.recase(text, keep_capitals=self._keep) for text in texts)
         return "".join(model.predict_many(texts, keep_capitals=self._keep))
@@ -133,10 +133,8 @@ class _Editor:
 
         if not (lang := self._hear(speech.text)):
             return speech.rewritten(speech.text)
-        restorer, pauses = (
-            self._models.restorer(lang, self._glossary),
-            starmap(Pause, speech.pauses),
-        )
+        restorer = self._models.restorer(lang, self._glossary)
+        pauses = starmap(Pause, speech.pauses)
         restored = restorer.restore(speech.text, pauses=pauses, keep_capitals=self._keep)
         return speech.rewritten(restored.text, restored.insertions)
 

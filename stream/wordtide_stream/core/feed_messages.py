@@ -69,6 +69,7 @@ class FeedWord(Struct, omit_defaults=True):
     end: float
     speaker: str | int | None = None
     heard: str | None = None  # what the recogniser wrote, if this is a word of a mended name
+    said: str | None = None  # likewise, if it is a word of a figure that was rewritten
 
 
 class FeedMending(Struct):

@@ -53,7 +53,7 @@ class Problems:
     def note(
         self, cause: Cause, detail: str | None, *, blocking: bool = False, seconds: float = math.inf
     ) -> None:
-        """Record a problem, which lasts until cleared or for `seconds`. No detail clears it."""
+        """Record a problem until it is cleared or `seconds` pass. An empty `detail` clears it."""
         if not detail:
             self.clear(cause)
             return

@@ -20,7 +20,7 @@ _CASED_SCRIPTS = {"Armn", "Cyrl", "Grek", "Latn"}
 _LONGEST_TAG = 35
 _STRETCH = 1_000  # the identifier reads no further into a text than this
 _STRETCHES = 9
-_CLOSE = 0.05  # between two of the identifier's scores, which go up to 1
+_CLOSE = 0.05  # two of the identifier's scores, from 0 to 1, count as a tie within this
 
 eldc.init()
 
@@ -31,7 +31,7 @@ def normalize(code: str) -> str:
     if tag := _TAG.fullmatch(code.strip().lower()):
         if tag[1] in IDENTIFIABLE:
             return tag[1]
-        from langcodes import Language  # a tenth of a second, which common codes are spared
+        from langcodes import Language  # it takes 0.1 s to import, and common codes do without it
 
         language = Language.get(tag[1]).prefer_macrolanguage()
         if language.is_valid() and language.language not in _NOT_LANGUAGES:
@@ -64,7 +64,7 @@ def identify(text: str, among: Collection[str] | None = None) -> str:
         return guess
     if not among:
         raise ValueError("there is no language to choose among")
-    # It is not plainly any that the identifier knows, which speaks for one that it does not.
+    # The identifier chose none of these, so prefer one that it is unable to recognise.
     if unidentifiable := set(among) - IDENTIFIABLE:
         return min(unidentifiable)
     identifier = eldc.instance()

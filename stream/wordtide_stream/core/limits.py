@@ -37,7 +37,7 @@ PROGRAMME_SECONDS = 86_400
 """The longest programme that is kept whole. The start of a longer one expires before its end."""
 
 LISTED_PROGRAMMES = 1_000
-"""The programmes in the list of feeds."""
+"""The most programmes that the list of feeds shows."""
 
 UNSAVED_BYTES = 64 * 2**20
 """The changes to feeds that wait in memory while the disk is full. Past this, the oldest go."""
@@ -70,7 +70,7 @@ KEEP_ALIVE_SECONDS = 65
 """The silence allowed between requests. Proxies commonly reuse a socket for up to a minute."""
 
 BODIES_BYTES = 128 * 2**20
-"""All the bodies in hand at once."""
+"""The total size of the request bodies that are in memory at once."""
 
 SMALL_BODY_BYTES = 2**16
 """The part of each body that does not count towards that, so large pages keep no caption out."""

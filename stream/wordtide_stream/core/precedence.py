@@ -1,10 +1,10 @@
-"""Lets answers go before learning and ingest. Like the GIL that they compete for, it is global."""
+"""Gives requests priority over learning and ingest. Its state is global, as the GIL is."""
 
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_SENDING_SECONDS = 0.001  # for another thread to send the result on its way
+_SENDING_SECONDS = 0.001  # bulk work also waits this long after an answer, while it is sent
 _NAP_SECONDS = 0.001
 _LONGEST_WAIT_SECONDS = 0.1
 _WAIT_FOR_WORK = 4  # seconds that it may wait for each second that it has worked
@@ -26,14 +26,14 @@ def answering() -> Iterator[None]:
 
 
 class BulkWork:
-    """One job that can wait. It earns its waits by working, so it keeps a fifth of the time."""
+    """A job that pauses for requests, but runs for at least a fifth of the time."""
 
     def __init__(self) -> None:
         self._earned = 0.0
         self._resumed_at = time.monotonic()
 
     def give_way(self) -> None:
-        """Wait for the answers in hand. Call it between small steps, with no lock held."""
+        """Wait while requests are being answered. Call it between steps, with no lock held."""
         now = time.monotonic()
         earned = self._earned + _WAIT_FOR_WORK * (now - self._resumed_at)
         deadline = now + min(earned, _LONGEST_WAIT_SECONDS)

@@ -50,7 +50,7 @@ class UnavailableError(WordtideError):
 
 @contextmanager
 def contained() -> Iterator[None]:
-    """Turn a fault of ours that one message brings out into a rejection of that message."""
+    """Turn an unexpected exception into a rejection of the one message that caused it."""
     try:
         yield
     except (WordtideError, MemoryError):

@@ -2,17 +2,32 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct
 
 from wordtide.casing import ExplainedWord
 from wordtide.names import Mending
-from wordtide_stream.core import limits
 from wordtide_stream.core.messages import Id, Name, Standing
+
+Order = Literal["source", "pages", "share", "disagreement", "over_share", "blocked", "standing"]
+_Sought = Annotated[str, Meta(max_length=2_000)]
 
 
 class SourcesRequest(Struct):
     limit: Annotated[int, Meta(ge=1)] = 100
-    order: Literal["pages", "disagreement"] = "pages"
+    order: Order = "pages"  # a figure's highest first, names from A, and blocked sources first
+    reverse: bool = False
+    offset: Annotated[int, Meta(ge=0)] = 0
+    search: _Sought = ""  # a part of the name, or a host or URL of the site
+    min_pages: int = 0
+    source: _Sought = ""  # list only this name, and then the others that it covers
+
+
+class TakenBack(Struct):
+    """What a block took from the models, over all languages."""
+
+    spellings: int
+    names: int
+    examples: list[str]  # the first few of those names
 
 
 class SourceFigures(Struct):
@@ -23,11 +38,13 @@ class SourceFigures(Struct):
     disagreement: float | None  # the share of its words that the model would have cased otherwise
     over_share: int  # its pages that some model left out, since they came too thick and fast
     blocked: int  # its pages that came while it was blocked
+    set_by: str | None  # the name that was given the standing, which may be a domain above it
+    taken_back: TakenBack | None  # by the block of that name, if it had pages and this was counted
 
 
 class SourcesResult(Struct):
     model: int
-    total: int  # how many sources there are, listed or not
+    total: int  # how many sources match, listed or not
     sources: list[SourceFigures]
 
 
@@ -46,10 +63,3 @@ class ExplainResult(Struct):
     text: str
     words: list[ExplainedWord]
     mendings: list[Mending]  # what a caption would put in place of some of the words
-
-
-class NamesRequest(Struct):
-    lang: Name | None = None
-    glossary: Name | None = None
-    limit: Annotated[int, Meta(ge=1, le=limits.LISTED_NAMES)] | None = None
-    recogniser: Name | None = field(default=None, name="for")

@@ -4,9 +4,6 @@ import logging
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from concurrent.futures import Future
-from typing import TypeVar
 
 import wordtide
 from wordtide import WordtideError
@@ -14,7 +11,6 @@ from wordtide_stream.core.health import Cause, Problems
 from wordtide_stream.core.rejection import UnavailableError
 
 _logger = logging.getLogger(__name__)
-_Result = TypeVar("_Result")
 _RETRY_SECONDS = 1.0
 _SILENT_SECONDS = 90.0  # longer than any one page may take
 _STALL_SECONDS = 300.0
@@ -55,7 +51,7 @@ class Worker(threading.Thread, ABC):
         """Connect, then loop while `going()`. After an UnavailableError it is called afresh."""
 
     def going(self, pause: float = 0) -> bool:
-        """Give a sign of life, and say whether to carry on."""
+        """Record a heartbeat, wait for `pause` seconds, and return False if it should stop."""
         self._last_beat = time.monotonic()
         return not self._stopping.wait(pause)
 
@@ -91,20 +87,3 @@ class Worker(threading.Thread, ABC):
         self.ready = False
         self.problems.note(Cause.FAILING, str(error) or repr(error), blocking=self.vital)
         self.problems.clear(Cause.STARTING)
-
-
-def within(seconds: float, what: str, action: Callable[[], _Result]) -> _Result:
-    """Put a time limit on a call that has none. If it runs out, the call is left behind."""
-    outcome: Future[_Result] = Future()
-
-    def attempt() -> None:
-        try:
-            outcome.set_result(action())
-        except Exception as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=attempt, daemon=True).start()
-    try:
-        return outcome.result(seconds)
-    except TimeoutError:
-        raise UnavailableError(f"{what} got no answer in {seconds:g} s") from None

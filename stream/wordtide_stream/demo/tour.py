@@ -44,7 +44,7 @@ def tour(service: Service) -> Iterator[str]:
 
     counts = Counter(json.loads(page)["lang"] for page in pages)
     mix = ", ".join(f"{lang} {count}" for lang, count in sorted(counts.items()))
-    yield f"Learned {len(pages)} model-written pages from nothing ({mix})."
+    yield f"Learned {len(pages)} model-written pages ({mix})."
 
     yield _heading(f"Misheard names, before and after the news of {demo.TURNING_POINT:%Y-%m-%d}")
     for lang, text in _CAPTIONS.items():
@@ -63,7 +63,8 @@ def tour(service: Service) -> Iterator[str]:
 
     yield _heading(f"Drift   {'  '.join(_DRIFT_COLUMNS)}  rising")
     for lang, report in answerer.watch.report()["languages"].items():
-        yield _drift(lang, report)
+        if lang in counts:
+            yield _drift(lang, report)
 
 
 def _caption(answerer: Answerer, lang: str, text: str) -> str:

@@ -1,4 +1,4 @@
-"""Sends what the learner has to tell, so that learning never waits on those topics."""
+"""Sends the learner's drift events and rejections on a thread, so that learning never waits."""
 
 import logging
 import threading
@@ -9,7 +9,7 @@ from wordtide_stream.core.workers import Worker
 from wordtide_stream.kafka.outbox import SharedProducer
 
 _logger = logging.getLogger(__name__)
-_KEPT = 1_000  # notices, while they cannot be sent
+_KEPT = 1_000  # the most notices that are held while they cannot be sent
 _PAUSE_SECONDS = 0.1
 
 

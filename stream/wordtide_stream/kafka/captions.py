@@ -30,7 +30,7 @@ from wordtide_stream.store.changes import FeedChange
 
 _OPTION = re.compile(r"(?!trace|baggage)[a-z]+")
 _BATCH_MESSAGES = 100
-_STALL_SECONDS = 1.0  # after which messages may be on their way that the consumer knows nothing of
+_STALL_SECONDS = 1.0  # after a longer gap between polls, `caught_up` may be out of date
 
 
 class CaptionResponder(Worker):
@@ -54,7 +54,7 @@ class CaptionResponder(Worker):
 
     def work(self) -> None:
         if not (self._caught_up.is_set() and self._follower.ready):
-            self.going(TICK_SECONDS)  # until then, the feeds are left to replicas that know more
+            self.going(TICK_SECONDS)  # leave the feeds to other replicas until this one catches up
             return
         cluster, metrics = self._cluster, self._answerer.metrics
         with cluster.reachable(), Outbox(cluster, **self._options) as outbox:
@@ -71,7 +71,7 @@ class CaptionResponder(Worker):
                 share = self._take_over(member)
             elif share:
                 share.answer(batch)
-                if steady and member.caught_up:  # a backlog is no silence
+                if steady and member.caught_up:  # a feed with unread messages is not silent
                     share.sweep()
                 share.commit(member, outbox)
                 if batch or not self.failing or member.caught_up:
@@ -88,7 +88,7 @@ class CaptionResponder(Worker):
 
 
 class _Share:
-    """The feeds of one assignment of partitions, and what has yet to be committed. A `Keeper`."""
+    """The `Keeper` of the feeds in one assignment of partitions. Changes wait for a commit."""
 
     def __init__(self, cluster: Cluster, answerer: Answerer, generation: object) -> None:
         self.generation = generation
@@ -142,9 +142,9 @@ class _Share:
         offsets = member.positions()
         if not (self._outgoing or self._refused):
             if offsets != self._committed:
-                member.commit()  # offsets without a message would pass for lag
+                member.commit()  # or offsets that hold no message would be counted as lag
             return
-        if not offsets:  # it is by these that the broker fences off a replica that was replaced
+        if not offsets:  # without offsets, the broker cannot fence off a replica that was replaced
             raise UnavailableError("the feeds have been given to another replica")
         with answering():
             outbox.commit(partial(self._send, outbox), offsets, self.generation)

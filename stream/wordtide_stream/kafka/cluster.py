@@ -8,6 +8,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import cache, partial
 from typing import Any
 
 from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer, errors
@@ -17,7 +18,6 @@ from wordtide import WordtideError
 from wordtide_stream.core.rejection import Reason, RejectedError, UnavailableError
 from wordtide_stream.kafka import creating
 from wordtide_stream.kafka.connecting import LoginError, UnreachableError, connect
-from wordtide_stream.kafka.credentials import Credentials
 from wordtide_stream.kafka.iam import Keys
 from wordtide_stream.kafka.mending import Provider, broker_version
 from wordtide_stream.kafka.oauth import OAuthTokens
@@ -31,7 +31,7 @@ _logger = logging.getLogger(__name__)
 _FRESH_SECONDS = 0.25  # a limit read this recently is not read again before refusing a message
 _SHUNNED_SECONDS = 30.0  # a broker that did not answer is tried last for this long
 _TAKEOVER = "choose a --takeover-seconds within its"
-# What no retry can cure, by name: kafka-python passes some on only as the text of another error.
+# Errors that no retry can cure. They go by name, as kafka-python wraps some in another's text.
 _HOPELESS = {
     "InvalidSessionTimeoutError": f"{_TAKEOVER} group.min.session.timeout.ms and group.max",
     "InvalidTransactionTimeoutError": f"{_TAKEOVER} transaction.max.timeout.ms",
@@ -49,9 +49,9 @@ class Cluster:
     def __init__(self, settings: KafkaSettings) -> None:
         self.settings = settings
         self.topics: dict[str, Topic] = {}
-        self.read_at = -math.inf  # when `topics` was
+        self.read_at = -math.inf  # when `topics` was last read from the brokers
         self._lock = threading.Lock()
-        self._warned: set[str] = set()
+        self._warn_once = cache(partial(_logger.warning, "%s"))
         self._given = settings.servers.split(",")
         self._discovered: list[str] = []
         self._failed_at: dict[str, float] = {}
@@ -64,14 +64,15 @@ class Cluster:
         self._credentials = _expiring_credentials(settings)
         if self._credentials:
             extensions = settings.oauth.extensions if settings.oauth else {}
-            self._common["sasl_oauth_token_provider"] = Provider(self._credentials, extensions)
+            provider = Provider(self._credentials.current, extensions)
+            self._common["sasl_oauth_token_provider"] = provider
 
     def name(self, topic: str) -> str:
         return topic.partition(":")[2] or self.settings.prefix + topic
 
     @contextmanager
     def reachable(self) -> Iterator[None]:
-        """Run a block once the topics exist, and put what goes wrong with Kafka in our terms.
+        """Run a block once the topics exist, and translate Kafka's errors into wordtide's.
 
         Credentials that an open client fails to renew are no cause to stop. They may be accepted
         on a new connection, and `_connect` raises if they are not.
@@ -120,7 +121,7 @@ class Cluster:
         return self._connect(KafkaProducer, bounded | options)
 
     def check_fits(self, topic: str, size: int) -> None:
-        """Refuse here what the broker would, where it would fail a whole batch again and again."""
+        """Refuse a message that is too large, before it can fail a whole batch at the broker."""
         if size > self.topics[topic].capacity and time.monotonic() > self.read_at + _FRESH_SECONDS:
             with closing(self.admin()) as admin:
                 self.read_topics(admin)  # the limit may have been raised
@@ -142,7 +143,7 @@ class Cluster:
         self._discovered = [_address(broker["host"], broker["port"]) for broker in brokers]
         names = {self.name(topic): topic for topic in with_crawlers(TOPICS, self.settings)}
         found = _describe(admin, list(names))
-        # A log that goes while we run stays gone: an empty one in its place would hide the loss.
+        # A log that is deleted while we run is not made again: an empty one would hide the loss.
         wanted = [name for name in names if names[name] != "log" or not self.topics]
         if missing := {name: names[name] for name in wanted if name not in found}:
             if "log" in missing.values() and not self.settings.replication_factor:
@@ -178,16 +179,14 @@ class Cluster:
     def _connect_to_any(self, kind: type, options: dict[str, Any]) -> Any:
         """Ask one broker after another: kafka-python would spend all its time on a silent one."""
         recently = time.monotonic() - _SHUNNED_SECONDS
-        known = list({*self._given, *self._discovered})  # those given may be lost for good
+        known = list({*self._given, *self._discovered})  # the given brokers may be gone
         random.shuffle(known)
         known.sort(key=lambda address: max(self._failed_at.get(address, recently), recently))
         patience = {"bootstrap_timeout_ms": 5_000 if len(known) == 1 else 3_000}
-        failures = []
+        options, failures = patience | self._common | options, []
         for address in known[: max(len(self._given), 3)]:
             try:
-                return connect(
-                    kind, {"bootstrap_servers": address} | patience | self._common | options
-                )
+                return connect(kind, {"bootstrap_servers": address} | options)
             except UnreachableError as error:
                 self._failed_at[address] = time.monotonic()
                 failures.append(error)
@@ -206,7 +205,7 @@ class Cluster:
                 "twice: use 2.5 or later"
             )
         if version < (2, 8):
-            self._warn(f"{said}: before 2.8, a log that was made anew passes for the old one")
+            self._warn_once(f"{said}: before 2.8, a log that was made anew passes for the old one")
 
     def _check_topics(self, topics: list[Topic], version: tuple[int, ...], brokers: int) -> None:
         at_risk = defaultdict(list)
@@ -216,15 +215,14 @@ class Cluster:
             for risk in topic.risks(brokers):
                 at_risk[risk].append(topic.name)
         for risk, names in at_risk.items():
-            self._warn(f"unsafe for {', '.join(names)}: {risk}")
-
-    def _warn(self, warning: str) -> None:
-        if warning not in self._warned:
-            self._warned.add(warning)
-            _logger.warning("%s", warning)
+            self._warn_once(f"unsafe for {', '.join(names)}: {risk}")
 
 
-def _expiring_credentials(settings: KafkaSettings) -> Credentials[Any] | None:
+def _expiring_credentials(settings: KafkaSettings) -> OAuthTokens | Keys | None:
+    """Return the one source of credentials for all the clients and threads of a process.
+
+    Its `current` raises UnreachableError if trying again may help, and WordtideError if it cannot.
+    """
     if settings.oauth:
         return OAuthTokens(settings.oauth, settings.security.get("ssl_cafile"))
     if settings.security.get("sasl_mechanism") == "AWS_MSK_IAM":

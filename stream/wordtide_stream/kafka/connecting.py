@@ -1,10 +1,12 @@
-"""Makes a kafka-python client, such that a failure names its cause and leaves nothing behind."""
+"""Makes kafka-python's clients and calls fail promptly, with a cause, and without leaks."""
 
 import logging
+from collections.abc import Callable
 from typing import Any
 
 from kafka import errors
 from kafka.net.compat import KafkaNetClient
+from pebble import concurrent
 
 from wordtide import WordtideError
 from wordtide_stream.core.rejection import UnavailableError
@@ -68,3 +70,11 @@ def connect(kind: type, options: dict[str, Any]) -> Any:
         ) from error
     finally:
         logger.removeHandler(failure)
+
+
+def within(seconds: float, what: str, action: Callable[[], object]) -> None:
+    """Put a time limit on a call that has none. If it runs out, the call is left on its thread."""
+    try:
+        concurrent.thread(action)().result(seconds)
+    except TimeoutError:
+        raise UnavailableError(f"{what} got no answer in {seconds:g} s") from None

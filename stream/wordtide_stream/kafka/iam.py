@@ -13,7 +13,7 @@ _REGION_IN_ADDRESS = re.compile(r"\.kafka(?:-serverless)?\.([a-z0-9-]+)\.amazona
 
 
 class Keys:
-    """Implements `Credentials`. botocore renews temporary keys before they expire."""
+    """Amazon's credentials. botocore renews temporary keys before they expire."""
 
     def __init__(self, servers: str) -> None:
         if not find_spec("botocore"):
@@ -46,6 +46,7 @@ class Keys:
         }
 
     def discard(self) -> None:
+        """Forget the keys that a broker has refused, so that they are looked for again."""
         with self._lock:
             self._found = None
 

@@ -68,7 +68,7 @@ class Ingester(Worker):
                     if batch:
                         self._ingest(batch, member, outbox)
                     else:
-                        member.commit()  # offsets without a message would pass for lag
+                        member.commit()  # or offsets that hold no message would be counted as lag
                     if batch or (member.caught_up if self.failing else member.joined):
                         self.ready = True
 
@@ -77,9 +77,8 @@ class Ingester(Worker):
         prepared = self._prepare(batch)
         affordable = len(batch) * _BATCH_SECONDS / (time.perf_counter() - start)
         self._batch_size = int(min(affordable + 1, 4 * self._batch_size, _BATCH_MESSAGES))
-        outbox.commit(
-            partial(self._send, prepared, outbox), offsets_after(batch), member.generation
-        )
+        send = partial(self._send, prepared, outbox)
+        outbox.commit(send, offsets_after(batch), member.generation)
         for message, outcome in prepared:
             if isinstance(outcome, RejectedError):
                 self._metrics.count_refusal(self._topics[message.topic], outcome)

@@ -16,8 +16,8 @@ from wordtide_stream.store import changes
 from wordtide_stream.store.changes import FeedDeletion, JournalEntry
 
 _logger = logging.getLogger(__name__)
-_NOTED_ENTRIES = 200  # between notes of the position. To read an entry again does no harm
-_NEAR_ENTRIES = 1_000  # behind the end, which is more than a dead replica's transaction holds back
+_NOTED_ENTRIES = 200  # the position is saved this often, since rereading entries does no harm
+_NEAR_ENTRIES = 1_000  # it is ready this near the end, where a transaction may still be open
 
 
 class Follower(Worker):

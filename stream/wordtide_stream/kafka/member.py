@@ -3,8 +3,8 @@
 import logging
 import time
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from typing import Self, TypeAlias
+from contextlib import AbstractContextManager, suppress
+from typing import TypeAlias
 
 from kafka import ConsumerRebalanceListener, OffsetAndMetadata, TopicPartition, errors
 from kafka.consumer.fetcher import ConsumerRecord
@@ -25,7 +25,7 @@ _REBALANCE_MS = 120_000  # a rebalance waits for dead members and their transact
 _EXPIRY_NEWS_SECONDS = 3_600.0
 
 
-class Member(ConsumerRebalanceListener):  # type: ignore[misc]
+class Member(ConsumerRebalanceListener, AbstractContextManager["Member"]):  # type: ignore[misc]
     def __init__(
         self,
         cluster: Cluster,
@@ -42,7 +42,7 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
         )
         self.joined = False
         self.generation: object = None
-        """Stands for its present share of the topics, in a transaction."""
+        """Identifies its current assignment of partitions, for a transaction to be fenced by."""
         self._metrics = metrics
         self._problems = problems
         self._session_seconds = cluster.settings.takeover_seconds
@@ -72,7 +72,7 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
         if polled and self._perhaps_replaced():
             for partition, messages in polled.items():
                 self.consumer.seek(partition, messages[0].offset)
-            time.sleep(_POLL_SECONDS)  # for a heartbeat to tell
+            time.sleep(_POLL_SECONDS)  # until a heartbeat shows whether it is still a member
             return []
         return [message for messages in polled.values() for message in messages]
 
@@ -83,7 +83,7 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
         return self.joined and all(end is not None and end <= at.offset for end, at in ends)
 
     def positions(self) -> Offsets:
-        """Return how far it has got, which may be past its last message: some offsets have none."""
+        """Return the next offsets to read, which skip any that hold no message."""
         return {
             partition: OffsetAndMetadata(position)
             for partition in self.consumer.assignment()
@@ -97,7 +97,7 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
             self._committed |= offsets
 
     def commit_soon(self, offsets: Offsets) -> None:
-        """Record earlier `positions` as dealt with, without waiting. Repeat it if it may fail."""
+        """Commit earlier `positions` without waiting. A later call makes up for a failure."""
 
         def note(committed: Offsets, outcome: object) -> None:
             if not isinstance(outcome, Exception):
@@ -113,15 +113,12 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
     def on_partitions_revoked(self, revoked: object) -> None:
         pass
 
-    def __enter__(self) -> Self:
-        return self
-
     def __exit__(self, *_: object) -> None:
         with suppress(errors.KafkaError):
             self.consumer.close(autocommit=False, timeout_ms=2_000)
 
     def _perhaps_replaced(self) -> bool:
-        """After a freeze it can still fetch, and would answer all that another has meanwhile."""
+        """Tell if its session may have expired, so that another member has taken its messages."""
         confirmed_at = max(self._assigned_at, mending.last_heartbeat(self.consumer))
         return time.monotonic() > confirmed_at + self._session_seconds
 

@@ -4,7 +4,7 @@ import selectors
 import socket
 import ssl
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -20,7 +20,6 @@ from kafka.protocol.schemas.fields.struct import StructField
 
 from wordtide import WordtideError
 from wordtide_stream.core.rejection import UnavailableError
-from wordtide_stream.kafka.credentials import Credentials
 
 # A thread lets go of the GIL at each system call, and then queues for it behind the learner. Left
 # alone, kafka-python makes two more for each wait with epoll, and one for every 4 kB that it reads.
@@ -59,13 +58,13 @@ def _receive(connection: socket.socket) -> tuple[bytes, Exception | None]:
 class Provider(AbstractTokenProvider):  # type: ignore[misc]
     """Hands credentials to each connection as it authenticates, on the client's IO thread."""
 
-    def __init__(self, credentials: Credentials[Any], extensions: Mapping[str, str]) -> None:
+    def __init__(self, credentials: Callable[[], object], extensions: Mapping[str, str]) -> None:
         self._credentials = credentials
         self._extensions = extensions
 
     def token(self) -> Any:
         try:
-            return self._credentials.current()
+            return self._credentials()
         except WordtideError as error:  # kafka-python recovers only from its own errors.
             raise errors.KafkaConnectionError(str(error)) from error
 

@@ -40,7 +40,7 @@ class _Denial(msgspec.Struct):
 
 
 class OAuthTokens:
-    """Implements `Credentials`. If renewing a token fails, the old one serves until it expires."""
+    """A cache of one token. If renewing a token fails, the old one serves until it expires."""
 
     def __init__(self, client: OAuthClient, ca_file: str | None) -> None:
         self._client = client
@@ -60,6 +60,7 @@ class OAuthTokens:
             return self._token
 
     def discard(self) -> None:
+        """Forget the token that a broker has refused, so that a new one is fetched."""
         with self._lock:
             self._renew_at = self._expires_at = -math.inf
 
@@ -98,12 +99,11 @@ class OAuthTokens:
 
     def _request(self) -> urllib.request.Request:
         client = self._client
-        form = {"grant_type": "client_credentials"} | (
-            {"scope": client.scope} if client.scope else {}
-        )
+        scope = {"scope": client.scope} if client.scope else {}
+        form = urlencode({"grant_type": "client_credentials", **scope})
         login = base64.b64encode(f"{quote_plus(client.id)}:{quote_plus(client.secret)}".encode())
         headers = {"Authorization": f"Basic {login.decode()}", "Accept": "application/json"}
-        return urllib.request.Request(client.url, urlencode(form).encode(), headers)
+        return urllib.request.Request(client.url, form.encode(), headers)
 
     def _denial(self, body: bytes) -> str | None:
         """Return the endpoint's reason for a refusal, without our secret if it quotes that."""
@@ -125,11 +125,9 @@ def _opener(ca_file: str | None) -> urllib.request.OpenerDirector:
     trusted = ssl.create_default_context()
     if ca_file:
         trusted.load_verify_locations(ca_file)
-    proxies = urllib.request.getproxies()
+    proxies = {kind: url for kind, url in urllib.request.getproxies().items() if kind == "https"}
     opener = urllib.request.OpenerDirector()
-    opener.add_handler(
-        urllib.request.ProxyHandler({k: proxies[k] for k in proxies.keys() & {"https"}})
-    )
+    opener.add_handler(urllib.request.ProxyHandler(proxies))
     opener.add_handler(urllib.request.HTTPHandler())
     opener.add_handler(urllib.request.HTTPSHandler(context=trusted))
     return opener

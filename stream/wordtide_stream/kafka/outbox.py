@@ -4,7 +4,8 @@ import threading
 import uuid
 from collections import deque
 from collections.abc import Callable
-from typing import Any, Self
+from contextlib import AbstractContextManager
+from typing import Any
 
 import msgspec
 from kafka import errors
@@ -12,8 +13,8 @@ from kafka.consumer.fetcher import ConsumerRecord
 
 from wordtide_stream.core.messages import Origin, Rejection
 from wordtide_stream.core.rejection import RejectedError, UnavailableError
-from wordtide_stream.core.workers import within
 from wordtide_stream.kafka.cluster import DELIVERY_SECONDS, Cluster
+from wordtide_stream.kafka.connecting import within
 from wordtide_stream.kafka.member import Offsets
 from wordtide_stream.kafka.mending import discard
 from wordtide_stream.kafka.topics import IN_ORDER
@@ -21,7 +22,7 @@ from wordtide_stream.kafka.topics import IN_ORDER
 _QUEUE_BYTES = 4 * 2**20  # kafka-python's own queue has no limit
 
 
-class Outbox:
+class Outbox(AbstractContextManager["Outbox"]):
     """One thread's producer. A message is safe once `confirmed` counts it, or `flush` returns."""
 
     def __init__(self, cluster: Cluster, **options: Any) -> None:
@@ -81,9 +82,6 @@ class Outbox:
 
         within(DELIVERY_SECONDS, "a commit", transact)
 
-    def __enter__(self) -> Self:
-        return self
-
     def __exit__(self, *_: object) -> None:
         discard(self.producer)
 
@@ -106,7 +104,7 @@ class SharedProducer:
                 return int(delivery.get(DELIVERY_SECONDS).offset)
             except errors.KafkaError as error:
                 self._drop(producer)
-                if isinstance(error, errors.MessageSizeTooLargeError):  # the limit is a new one
+                if isinstance(error, errors.MessageSizeTooLargeError):  # the limit was lowered
                     raise self._cluster.too_large(topic, len(value)) from error
                 raise
 
@@ -132,7 +130,7 @@ class SharedProducer:
 
 
 def transactional(cluster: Cluster, worker: str) -> dict[str, Any]:
-    """Return the options for all the outboxes of a worker. Each settles what the last left open."""
+    """Return a worker's producer options. Each new producer settles the one before it."""
     return {
         "transactional_id": cluster.name(f"{worker}.{uuid.uuid4()}"),
         # Readers wait this long behind the transaction of a worker that died.
@@ -147,7 +145,7 @@ def origin_of(message: ConsumerRecord) -> Origin:
 def _send(
     producer: Any, cluster: Cluster, topic: str, value: bytes, key: bytes | None = None
 ) -> Any:
-    if key is None and cluster.topics[topic].compacted:  # which takes no message without a key
+    if key is None and cluster.topics[topic].compacted:  # a compacted topic requires a key
         key = uuid.uuid4().hex.encode()
     partition = 0 if topic in IN_ORDER else None  # even if someone has given the topic more
     return producer.send(cluster.name(topic), value, key, partition=partition)

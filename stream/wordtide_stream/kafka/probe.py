@@ -1,4 +1,4 @@
-"""Asks the brokers how things stand, since to a consumer an outage looks like a quiet day."""
+"""Polls the brokers for health and lag, since a consumer cannot tell an outage from silence."""
 
 import threading
 import time
@@ -15,16 +15,16 @@ from wordtide import StateError
 from wordtide_stream.core import limits
 from wordtide_stream.core.health import Cause
 from wordtide_stream.core.metrics import Metrics
-from wordtide_stream.core.workers import Worker, within
+from wordtide_stream.core.workers import Worker
 from wordtide_stream.kafka.cluster import Cluster
-from wordtide_stream.kafka.connecting import UnreachableError
+from wordtide_stream.kafka.connecting import UnreachableError, within
 from wordtide_stream.kafka.log import identity_of
 from wordtide_stream.kafka.topics import kind_of
 
 _INTERVAL_SECONDS = 1.0
 _SETTINGS_SECONDS = 10.0  # between readings of the topics' settings, while nothing fails
 _PATIENCE_SECONDS = 5.0
-_FAILOVER_SECONDS = 30.0  # for which one broker's silence can leave questions unanswered
+_FAILOVER_SECONDS = 30.0  # how long queries may go unanswered when a single broker fails
 _STALL_SECONDS = 90.0  # longer than a page may take, or a takeover
 _LEARNED = "learned"  # a group without members, whose offset is that of the furthest replica
 
@@ -48,7 +48,7 @@ class Probe(Worker):
         self._replica = replica
         self._answered_at = time.monotonic()
         self._log: str | None = None
-        self._moved: dict[str, tuple[int, float]] = {}  # by topic: how far, and since when
+        self._moved: dict[str, tuple[int, float]] = {}  # each topic's offset, and when it changed
 
     def work(self) -> None:
         try:
@@ -119,9 +119,9 @@ class Probe(Worker):
     def _measure(
         self, admin: KafkaAdminClient, partitions: Mapping[str, list[TopicPartition]]
     ) -> dict[str, tuple[int, int]]:
-        """Return how far each topic is dealt with, and its end: both summed over partitions.
+        """Return each topic's committed offset and end offset, both summed over its partitions.
 
-        That goes by what is committed. What a worker has fetched, it may fail at for ever.
+        Fetched offsets would hide a worker that keeps failing on the same messages.
         """
         name, log = self._cluster.name, TopicPartition(self._cluster.name("log"), 0)
         readers = {
@@ -141,13 +141,12 @@ class Probe(Worker):
         }
         position = self._metrics.position
         if position is not None and "log" in partitions:
-            if position > done.get(log, -1):  # for the processes that only ingest
+            if position > done.get(log, -1):  # tell the processes that only ingest
                 admin.alter_group_offsets(name(_LEARNED), {log: OffsetAndMetadata(position)})
             done[log] = position
         every = [place for places in readers.values() for place in places]
-        done |= _offsets(
-            admin, [place for place in every if place not in done], OffsetSpec.EARLIEST
-        )
+        uncommitted = [place for place in every if place not in done]
+        done |= _offsets(admin, uncommitted, OffsetSpec.EARLIEST)
         ends = _offsets(admin, every, OffsetSpec.LATEST)
         return {
             topic: (sum(done[place] for place in places), sum(ends[place] for place in places))

@@ -9,7 +9,6 @@ from kafka.consumer.fetcher import ConsumerRecord
 
 from wordtide_stream.answers.answerer import Answerer
 from wordtide_stream.answers.endpoints import Endpoint
-from wordtide_stream.core.metrics import Metrics
 from wordtide_stream.core.precedence import answering
 from wordtide_stream.core.rejection import RejectedError, contained
 from wordtide_stream.core.workers import Worker
@@ -30,7 +29,6 @@ class Responder(Worker):
         cluster: Cluster,
         answerer: Answerer,
         caught_up: threading.Event,
-        metrics: Metrics,
         stopping: threading.Event,
     ) -> None:
         super().__init__(endpoint.name, stopping)
@@ -38,11 +36,11 @@ class Responder(Worker):
         self._cluster = cluster
         self._answerer = answerer
         self._caught_up = caught_up
-        self._metrics = metrics
+        self._metrics = answerer.metrics
 
     def work(self) -> None:
         if not self._caught_up.wait(0.1):
-            return  # until then, the requests are left to replicas that know more
+            return  # leave the requests to other replicas until this one catches up
         topics = [self._endpoint.requests]
         with (
             self._cluster.reachable(),
@@ -52,7 +50,7 @@ class Responder(Worker):
             self._serve(member, outbox)
 
     def _serve(self, member: Member, outbox: Outbox) -> None:
-        """Commit each request once its result is safe, but let no other wait for either step."""
+        """Commit each request once its result is delivered, without holding up later requests."""
         answered: Offsets = {}  # how far it had got when it had sent `sent` messages
         sent, due = 0, 0.0
         while self.going():

@@ -20,13 +20,13 @@ class KafkaSettings:
     prefix: str = "wordtide."
     partitions: int = 4  # of the pages and request topics, if we are the ones to create them
     security: dict[str, str] = field(default_factory=dict, repr=False)  # kafka-python's options
-    takeover_seconds: float = 10.0  # of silence, after which a process counts as dead
+    takeover_seconds: float = 10.0  # a process that is silent for this long counts as dead
     pages_topics: tuple[str, ...] = ()  # crawlers' own, by their full names, read beside ours
     oauth: OAuthClient | None = None
 
-    # Of the topics that we create.
+    # The rest apply only to the topics that wordtide creates.
     replication_factor: int | None = None  # else one for each broker, up to three
     min_insync_replicas: int | None = None  # else all the copies but one
-    retention_days: float = 6.0  # so that no page outlasts the record of its having been read
+    retention_days: float = 6.0  # less than the 7 days for which Kafka keeps a group's offsets
     log_retention_days: float = 14.0
     topic_configs: dict[str, dict[str, str]] = field(default_factory=dict)  # by topic; "" for all

@@ -107,7 +107,7 @@ class Topic:
         return int(self.configs.get("min.insync.replicas", 1))
 
     def flaw(self, version: tuple[int, ...]) -> str | None:
-        """Say why it cannot work, if so."""
+        """Return why wordtide cannot work with this topic, or None if it can."""
         if self.short_name in IN_ORDER and self.compacted:
             return "is compacted, but replicas need every record: set its cleanup.policy to delete"
         if self.quorum > self.copies and version < (4, 0):  # later brokers lower it themselves

@@ -59,9 +59,6 @@ class ModelKind:
     """Given a model that has learned no page and a newer starter, returns the starter with all
     that the model was taught. With none, a model that has been taught is never replaced."""
 
-    withdraws: Callable[[Any, str], None] | None = None
-    """How a model takes back what only one source gave, once that is blocked."""
-
     burst: int | None = None
     """The most pages in a row from one stranger: few, if the latest pages count for most. A model
     with None limits each source word by word, and is given every page."""
@@ -190,7 +187,6 @@ CAPITALIZER = ModelKind(
     figures=CasingFigures,
     describe=_describe_capitalizer,
     renew=_keep_glossaries,
-    withdraws=lambda model, source: model.withdraw(source),
 )
 
 PUNCTUATOR = ModelKind(
@@ -217,7 +213,6 @@ NAMES = ModelKind(
     starter=None,
     figures=NoFigures,
     describe=lambda book: {"names": _sizes(book)},
-    withdraws=CAPITALIZER.withdraws,
     takes_lang=True,
     since=4,
 )

@@ -8,6 +8,7 @@ from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 
 import msgspec
 
@@ -25,7 +26,13 @@ from wordtide_stream.learning.models import Applied
 from wordtide_stream.learning.state import StateFolder, follow, require_snapshot
 from wordtide_stream.learning.watch import Watch, main
 from wordtide_stream.log import Batch, Log, records
-from wordtide_stream.log.records import Document, NameCorrection, UnknownRecordError
+from wordtide_stream.log.records import (
+    Document,
+    EditDecision,
+    NameCorrection,
+    Pair,
+    UnknownRecordError,
+)
 
 _logger = logging.getLogger(__name__)
 _FINISH_SECONDS = 15.0
@@ -145,7 +152,7 @@ class Learner(Worker):
         if now != self._saved:
             self._folder.save(self._watch.to_parts())
             self._saved = now
-        self._log.trim(self._folder.prune())
+        self._prune()
         self._metrics.snapshot_time = time.time()
 
     def _save_if_possible(self) -> None:
@@ -158,9 +165,17 @@ class Learner(Worker):
             self.problems.note(Cause.SNAPSHOTS_FAILING, self._unsaved(error))
             _logger.error("%s, so the log since the last one is kept", self._unsaved(error))
             with suppress(OSError, UnavailableError):  # the history may be what fills the disk
-                self._log.trim(self._folder.prune())
+                self._prune()
         else:
             self.problems.clear(Cause.SNAPSHOTS_FAILING)
+
+    def _prune(self) -> None:
+        self._log.trim(self._folder.prune())
+        self._metrics.history = {
+            "state": str(self._folder.path.absolute()),
+            "since": self._folder.history_since,
+            "kafka": self._models.on_kafka,
+        }
 
     def _unsaved(self, error: Exception) -> str:
         cause = getattr(error, "strerror", None) or error
@@ -190,7 +205,12 @@ class Learner(Worker):
             self._metrics.words_learned.labels(record.lang).inc(main(outcome).words)
         elif isinstance(record, NameCorrection):
             kind = "refusal" if record.refuse else "correction"
-            self._metrics.corrections.labels(record.lang, kind).inc()
+            self._metrics.count_output("corrections", record.lang, kind, record.heard, record.name)
+        elif isinstance(record, EditDecision) and not record.remove:
+            kind = "accepted" if record.accepted else "refused"
+            self._metrics.count_output("decisions", record.lang, kind, record.word, record.wording)
+        elif isinstance(record, Pair) and record.say:
+            self._metrics.count_output("decisions", record.lang, "taught", record.word, record.say)
         self._advance(self._models.position)
 
     def _refuse(self, origin: Origin | None, error: RejectedError) -> None:
@@ -208,6 +228,7 @@ class Learner(Worker):
             self._progress.notify_all()
 
 
+@cache
 def warm_up() -> None:
     """Have the kernels compiled and loaded now, rather than while a caption waits."""
     blank, marks = Capitalizer(half_life_days=1), Punctuator(half_life_days=1)

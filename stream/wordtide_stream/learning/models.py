@@ -1,7 +1,6 @@
 """The models of every language, as a function of the records given to them."""
 
 from collections.abc import Iterable, Iterator
-from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
 
 from wordtide import starter
@@ -15,6 +14,7 @@ from wordtide_stream.learning.seen import SeenPages
 from wordtide_stream.learning.settings import ModelSettings, completed
 from wordtide_stream.learning.sources import Sources
 from wordtide_stream.learning.watch import Figures, Model, Scores
+from wordtide_stream.learning.withdrawal import withdraw
 from wordtide_stream.log import records
 from wordtide_stream.log.records import (
     Document,
@@ -56,6 +56,10 @@ class Models(Holdings):
         self.undone: tuple[Undone, ...] = ()
         self.sources = Sources()
         self._seen = SeenPages()
+
+    @property
+    def on_kafka(self) -> bool:
+        return (self.log or "").startswith("kafka:")
 
     def figures(self, kind: str, state: State) -> Figures:
         return KINDS[kind].figures(KINDS[kind].model, state)
@@ -129,8 +133,9 @@ class Models(Holdings):
             return {}
         if isinstance(record, SourceStanding):
             self.sources.set_standing(record.name, record.standing)
-            if record.standing == "blocked":
-                self._withdraw(self.sources.covered_by(record.name), version)
+            if record.standing == "blocked" and (covered := self.sources.covered_by(record.name)):
+                languages = (_learners(held, version) for held in self._held.copy().values())
+                self.sources.taken_back.setdefault(record.name, withdraw(covered, languages))
             return {}
         if isinstance(record, Document):
             if record.fingerprint in self._seen:
@@ -202,12 +207,6 @@ class Models(Holdings):
     def complete_settings(self) -> None:
         """Fill in every default. It imports every kind of model, so only a writer does this."""
         self.settings = completed(self.settings)
-
-    def _withdraw(self, sources: list[str], version: int) -> None:
-        for held, source in product(self._held.copy().values(), sources):
-            for name, model in _learners(held, version).items():
-                if withdraw := KINDS[name].withdraws:
-                    withdraw(model, source)
 
     def _learn(self, record: Record, held: dict[str, Model]) -> Scores:
         if not isinstance(record, Document):

@@ -1,19 +1,22 @@
 """The table of sources: their standing, what they have sent, and how much of it counts."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import astuple, dataclass
-from heapq import nsmallest
+from heapq import nlargest, nsmallest
 from typing import Any, Protocol
+
+import msgspec
 
 from wordtide.state import State
 from wordtide_stream.core import limits
 from wordtide_stream.core.messages import Standing
 from wordtide_stream.core.rejection import Reason, RejectedError, SkippedError
-from wordtide_stream.core.source_messages import SourceFigures, SourcesRequest
+from wordtide_stream.core.source_messages import SourceFigures, SourcesRequest, TakenBack
 from wordtide_stream.learning.shares import Shares
 from wordtide_stream.log.records import Document
-from wordtide_stream.pages.naming import BARE_HTML, domains, is_claimed
+from wordtide_stream.pages.naming import BARE_HTML, domains, is_claimed, normal_source
 from wordtide_stream.pages.sketches import SeenSketches
 
 
@@ -26,6 +29,10 @@ class _Tally:
     errors: int = 0
     host: str | None = None  # the domain that all its pages came from, or "" if they share none
 
+    @property
+    def disagreement(self) -> float | None:
+        return self.errors / self.words if self.words else None
+
 
 class PageLearner(Protocol):
     """How a kind of model takes pages."""
@@ -37,11 +44,7 @@ class PageLearner(Protocol):
     def burst(self) -> int | None: ...
 
 
-_FEW_WORDS = 200  # added to each source's, so that one short page does not head the list
-_ORDERS: dict[str, Callable[[_Tally], float]] = {
-    "pages": lambda tally: tally.pages,
-    "disagreement": lambda tally: tally.errors / (tally.words + _FEW_WORDS),
-}
+_STANDINGS: tuple[Standing, ...] = ("blocked", "trusted", "normal")  # each outranks the next
 
 
 class Sources:
@@ -53,6 +56,8 @@ class Sources:
         self._tallies = {name: _Tally(*counts) for name, *counts in state["tallies"]}
         self._shares = defaultdict(Shares, {k: Shares(v) for k, v in state["shares"].items()})
         self._sketches = SeenSketches(state["sketches"])
+        # What each block that is in force took, by the name that was blocked.
+        self.taken_back = msgspec.convert(state.get("taken_back", {}), dict[str, TakenBack])
 
     def set_standing(self, source: str, standing: Standing) -> None:
         if standing == "normal":
@@ -64,6 +69,8 @@ class Sources:
                 Reason.OVER_LIMIT,
                 f"{limits.STANDINGS:,} sources are trusted or blocked already: reset one first",
             )
+        if standing != "blocked":
+            self.taken_back.pop(source, None)
 
     def check(self, page: Document) -> None:
         """Raise SkippedError for a page that is blocked, or is nearly one that has been learned."""
@@ -103,18 +110,30 @@ class Sources:
         under = f".{name}"
         return [
             source
-            for source, tally in self._tallies.items()
+            for source, tally in self._tallies.copy().items()
             if name in (source, tally.host)
             or (name == BARE_HTML and is_claimed(source))
             or ("." in name and (tally.host or "").endswith(under))
         ]
 
     def figures(self, request: SourcesRequest, all_pages: int) -> tuple[int, list[SourceFigures]]:
-        """Return how many sources there are, and the first of them in the order asked for."""
+        """Return how many sources match a request, and those of them that it asks for."""
         tallies = dict.fromkeys(self._standings.copy(), _Tally()) | self._tallies.copy()
-        rank = _ORDERS[request.order]
-        first = nsmallest(request.limit, tallies, lambda name: (-rank(tallies[name]), name))
-        return len(tallies), [self._figures(name, tallies[name], all_pages) for name in first]
+        end = request.offset + request.limit
+        if name := normal_source(request.source):
+            first = list(dict.fromkeys([name, *self.covered_by(name)]))
+            total = len(first)
+        else:
+            part = normal_source(request.search)
+            above = set(domains(part))
+            matching = {
+                name: tally
+                for name, tally in tallies.items()
+                if (part in name or name in above) and tally.pages >= request.min_pages
+            }
+            total, first = len(matching), self._first(end, matching, request)
+        listed = first[request.offset : end]
+        return total, [self._figures(n, tallies.get(n, _Tally()), all_pages) for n in listed]
 
     def to_state(self) -> State:
         return {
@@ -122,19 +141,44 @@ class Sources:
             "tallies": [[name, *astuple(tally)] for name, tally in self._tallies.items()],
             "shares": {model: shares.to_state() for model, shares in self._shares.items()},
             "sketches": self._sketches.to_state(),
+            "taken_back": msgspec.to_builtins(self.taken_back),
         }
 
+    def _first(self, count: int, tallies: dict[str, _Tally], request: SourcesRequest) -> list[str]:
+        """Sort by the very figure that is listed. Ties go by name, and those without it last."""
+        order, sign = request.order, 1 if request.reverse else -1
+        if order == "source":
+            return (nlargest if request.reverse else nsmallest)(count, tallies)
+
+        def rank(name: str) -> tuple[float, str]:
+            if order == "standing":
+                return -sign * _STANDINGS.index(self._standing(name, tallies[name])[0]), name
+            figure = getattr(tallies[name], "pages" if order == "share" else order)
+            return math.inf if figure is None else sign * figure, name
+
+        return nsmallest(count, tallies, rank)
+
+    def _standing(self, source: str, tally: _Tally) -> tuple[Standing, str | None]:
+        """Return the standing of a source's pages, and the name that was given it."""
+        bare, hosts = [BARE_HTML] * is_claimed(source), list(domains(tally.host))
+        for standing, called in ("blocked", hosts + bare), ("trusted", bare or hosts):
+            for name in source, *called:
+                if (given := self._standings.get(name, "normal")) == standing:
+                    return given, name
+        return "normal", None
+
     def _figures(self, source: str, tally: _Tally, all_pages: int) -> SourceFigures:
-        called = [source, *domains(tally.host), *[BARE_HTML] * is_claimed(source)]
-        standing = self._standings.get(source, "normal")
+        standing, set_by = self._standing(source, tally)
         return SourceFigures(
             source=source,
-            standing="blocked" if self._has("blocked", called) else standing,
+            standing=standing,
             pages=tally.pages,
             share=tally.pages / max(all_pages, 1),
-            disagreement=tally.errors / tally.words if tally.words else None,
+            disagreement=tally.disagreement,
             over_share=tally.over_share,
             blocked=tally.blocked,
+            set_by=set_by,
+            taken_back=self.taken_back.get(set_by or ""),
         )
 
     def _believes(self, page: Document) -> bool:

@@ -48,6 +48,7 @@ class StateFolder:
             _logger.info("%s has no snapshot, so a new state starts from %s", path, origin)
         self._saved_position = self.models.position
         self._fallback_position = 0  # the position of the older snapshot
+        self.history_since: float | None = None  # when the oldest snapshot kept was written
 
     def save(self, drift: Mapping[str, State]) -> None:
         self._snapshots.write({**self.models.to_parts(), **drift}, self._history.retire)
@@ -63,7 +64,9 @@ class StateFolder:
 
     def prune(self) -> int:
         """Thin out the history. Return the position before which the log will never be needed."""
-        return min([self._fallback_position, *(each.position for each in self._history.prune())])
+        bases = self._history.prune()
+        self.history_since = bases[0].time if bases else None
+        return min([self._fallback_position, *(each.position for each in bases)])
 
 
 @contextmanager
@@ -134,8 +137,7 @@ def follow(models: Models, log: Log, *, adopt: bool = False) -> None:
 
 def require_snapshot(models: Models, entries: Sequence[tuple[int, bytes]]) -> None:
     """Refuse to replay into a new state what 0.1 wrote, whose starters are no longer shipped."""
-    shared = models.log and models.log.startswith("kafka:")
-    if shared and models.is_new and entries and records.version_of(entries[0][1]) == 1:
+    if models.on_kafka and models.is_new and entries and records.version_of(entries[0][1]) == 1:
         raise StateError(
             "wordtide 0.1 began this log, so a new replica would not equal the others. Copy a "
             "snapshot from one of them into --state, or run `wordtide serve --adopt-log` to learn "
@@ -145,7 +147,7 @@ def require_snapshot(models: Models, entries: Sequence[tuple[int, bytes]]) -> No
 
 def require_local(models: Models, instead: str) -> None:
     """Refuse to change models that follow Kafka: they would no longer equal other replicas'."""
-    if models.log and models.log.startswith("kafka:"):
+    if models.on_kafka:
         raise StateError(f"this state follows a Kafka log: use {instead}, or another --state")
 
 

@@ -4,7 +4,7 @@ A new type of record needs a tag of its own. A new field that changes what is le
 VERSION, so that a replica of an earlier release stops instead of learning something else.
 """
 
-from typing import TypeAlias, get_args
+from typing import ClassVar, TypeAlias, get_args
 
 import msgspec
 from msgspec import Struct, field
@@ -44,7 +44,7 @@ class Document(_Record, frozen=True, tag="document"):
     url: str | None = None
     host: str | None = None
     source: str | None = field(default=None, name="site")  # None for the operator's own pages
-    sketch: bytes = b""  # it tells near-duplicates, and only pages with a source have one
+    sketch: bytes = b""  # for finding near-duplicates; only pages with a source have one
     # Whether to drop the topic, and still learn the page, if there is no room.
     topic_is_hint: bool = False
     ignored: tuple[str, ...] = ()  # the fields of its message whose values could not be used
@@ -82,10 +82,7 @@ class WordLabel(_Record, frozen=True, tag="label"):
     appropriate: bool
     topic: str | None = None
     remove: bool = False
-
-    @property
-    def lang(self) -> str:
-        return JAPANESE
+    lang: ClassVar[str] = JAPANESE
 
 
 class Pair(_Record, frozen=True, tag="pair"):
@@ -94,10 +91,7 @@ class Pair(_Record, frozen=True, tag="pair"):
     word: str
     say: str | None = None
     topic: str | None = None
-
-    @property
-    def lang(self) -> str:
-        return JAPANESE
+    lang: ClassVar[str] = JAPANESE
 
     @property
     def remove(self) -> bool:
@@ -111,10 +105,7 @@ class EditDecision(_Record, frozen=True, tag="decision"):
     wording: str
     accepted: bool | None = None
     topic: str | None = None
-
-    @property
-    def lang(self) -> str:
-        return JAPANESE
+    lang: ClassVar[str] = JAPANESE
 
     @property
     def remove(self) -> bool:
@@ -142,7 +133,7 @@ Record: TypeAlias = Starters | Document | Teaching
 
 
 class _Envelope(Struct):
-    """What any release can read of any record."""
+    """The fields that every release can read in every record."""
 
     type: str
     version: int = 1
@@ -167,7 +158,7 @@ def version_of(encoded: bytes) -> int:
 
 
 def decode(encoded: bytes) -> Record:
-    """Raise RejectedError for what no release wrote, since every replica refuses that alike."""
+    """Read a record. A malformed one raises RejectedError, and every replica skips it alike."""
     envelope = messages.decode(encoded, _Envelope)
     if envelope.version > VERSION or envelope.type not in _TAGS:
         raise UnknownRecordError(

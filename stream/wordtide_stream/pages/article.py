@@ -18,8 +18,8 @@ _TYPEFACES = "b, big, code, em, font, i, nobr, rb, ruby, s, small, strike, stron
 # These may be a "Read more:" line, or a card of links that pops up in the middle of a sentence.
 _LINK_HOLDERS = "p span:has(> a + a + a), p:has(> a:only-child)"
 _LONGEST_LEAD_IN = 30  # characters
-_LAYOUT = "table, thead, tbody, tr, td, th, blockquote"  # as plain blocks, these add no signs
-_FEW_LINES = 3  # a page with no prose and only this many lines is a note, not a menu
+_LAYOUT = "table, thead, tbody, tr, td, th, blockquote"  # made into <div>, to add no symbols
+_FEW_LINES = 3  # a page with no prose is kept whole if it has at most this many lines
 _UNSPACED = "[\u3000-\u9fff\uff00-\uffef]"
 _WRAP_IN_UNSPACED = re.compile(rf"\n(?<={_UNSPACED}\n)\s*+(?={_UNSPACED})")
 

@@ -36,7 +36,7 @@ class Page(Struct, omit_defaults=True):
 
 
 class _Sent:
-    """What a message says of each field, under whichever name.
+    """The value of each field in a message, whichever of its names the sender used.
 
     A bad value under one of our own names is the sender's mistake, and is refused. Any other name
     may mean something else to its sender, and so may `source`: there a bad value is ignored.

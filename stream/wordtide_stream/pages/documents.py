@@ -67,7 +67,7 @@ def prepare(
 
 
 def _identify(content: Content) -> str:
-    """Go by the text, since templates say `<html lang="en">` whatever is poured into them."""
+    """Identify the language from the text, since `<html lang>` is often left from a template."""
     if content.markup_lang and content.markup_lang not in languages.IDENTIFIABLE:
         return content.markup_lang
     return languages.identify(content.text)

@@ -13,7 +13,7 @@ from wordtide_stream.core.rejection import Reason, SkippedError
 from wordtide_stream.pages import article, sniffing, times
 from wordtide_stream.pages.content import Content
 
-# Left out, the last date would be today.
+# Without `max_date`, turbohtml would refuse dates after today, so results would vary by the day.
 _PUBLISHED = DateExtraction(original=True, extensive_search=False, max_date=date(2100, 1, 1))
 _LONGEST_TITLE = 300
 _LONGEST_ERROR_PAGE = 1_000

@@ -1,4 +1,4 @@
-"""Whom a page is from."""
+"""Works out a page's source from its stated name or its URL."""
 
 import re
 import unicodedata
@@ -65,7 +65,7 @@ def _host(authority: str) -> str | None:
         host = urlsplit(authority if "//" in authority else f"//{authority}").hostname or ""
     except ValueError:
         return None
-    # A page with no host would be believed, so a malformed subdomain must not hide its domain.
+    # A page with no host is fully trusted, so keep the valid part of a malformed host name.
     labels = host.rstrip(".")[-_LONGEST_HOST:].split(".")
     sound = ".".join([*takewhile(_LABEL.fullmatch, reversed(labels))][::-1])
     named = "//" in authority or "." in sound  # a path's first folder is no host

@@ -20,7 +20,7 @@ from wordtide_stream.log.records import Record
 
 _Result = TypeVar("_Result")
 Outcomes: TypeAlias = list[_Result | RejectedError]
-"""For each of some messages, what was made of it or why nothing was."""
+"""The result or the rejection of each message in a batch."""
 Preparer: TypeAlias = Callable[[Sequence[bytes]], Sequence[Record | RejectedError]]
 
 _AHEAD = 3  # batches handed out for each child, so that none waits for work
@@ -43,7 +43,7 @@ class _Children(SpawnContext):
 
 
 class Pool(Generic[_Result]):
-    """Any thread may use it. A child that is lost is replaced."""
+    """Prepares batches in child processes, and replaces any that dies. Any thread may use it."""
 
     def __init__(self, prepare: Callable[[Any], _Result], size: int = 1, seconds: float = 60):
         self._prepare, self._size, self._seconds = prepare, size, seconds

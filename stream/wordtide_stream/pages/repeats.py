@@ -11,8 +11,8 @@ _TO_LINES = bytes.maketrans(_BREAKS, b"\n" * len(_BREAKS))
 _SPACES = b" \t"
 _WIDE_BREAKS, _WIDE_SPACES = "。！？（）–—", "\u3000\u2009\u200b\u202f"
 _SENTENCE = re.compile(r"[^.!?。！？\n]*[.!?。！？]*\s*")
-_SHORTEST = 12  # bytes. "U.S." and "Inc." cut pieces that are no sentences, and recur
-_FEW = 3  # repeats, such as a quotation that is also a pull quote, which are not worth finding
+_SHORTEST = 12  # bytes. Shorter pieces, such as "Inc." cuts off, recur but are not sentences
+_FEW = 3  # this many repeats, such as pull quotes, are left in the text
 
 
 def sift(text: str, scope: str) -> tuple[str, bytes]:

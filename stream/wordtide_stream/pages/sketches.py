@@ -42,7 +42,7 @@ def _is_copy(sketch: bytes, earlier: bytes) -> bool:
     if sketch[:_WHOLE] == earlier[:_WHOLE]:
         return True
     sample, known = _sample(sketch), _sample(earlier)
-    if len(known) == _SAMPLE:  # it says nothing of higher checksums
+    if len(known) == _SAMPLE:  # a full sample says nothing of checksums above its last
         sample = [n for n in sample if n <= known[-1]]
     added = [n & _LONGEST for n in sample if n not in known]
     length = sum(n & _LONGEST for n in sample)
@@ -65,7 +65,7 @@ class SeenSketches:
 
     @cached_property
     def _latest(self) -> dict[bytes, bytes]:
-        """By anchor. Only a process that learns needs this."""
+        """The latest sketch for each anchor. It is built lazily, since only learning needs it."""
         return {anchor: sketch for sketch in self._order for anchor in _anchors(sketch)}
 
     def __contains__(self, sketch: bytes) -> bool:

@@ -157,7 +157,7 @@ def other_format(data: bytes) -> str | None:
 
 
 def machine_text(head: bytes) -> str | None:
-    """Name what a site serves to programs, if this is such."""
+    """Name the kind of file if this is a robots.txt, a script or a style sheet."""
     if _ROBOTS.search(head):
         return "a robots.txt"
     signs = len(_CODE.findall(head))

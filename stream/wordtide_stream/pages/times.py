@@ -141,7 +141,7 @@ def _from_words(spelled: str) -> datetime:
     if len(spelled) > _LONGEST or not re.search("[0-9]{4}|[A-Za-z]{3}", plain):
         raise ValueError("any of its numbers could be the year")
     rules = parser.parserinfo()
-    rules.convertyear = _full_year  # its own goes by today's date
+    rules.convertyear = _full_year  # dateutil's own rule depends on today's date
     # dateutil takes the sign of GMT+0900 the POSIX way round, which no crawler means.
     plain = re.sub(r"(?:GMT|UTC)(?=[-+])|\(.*\)", " ", plain)
     plain = plain.translate(_JAPANESE_UNITS).rstrip(": ")

@@ -37,6 +37,12 @@ class FeedSummary(Struct, omit_defaults=True):
     """Whether it has words that a silence should commit."""
     partition: int | None = None
     """Where its latest message lay, if that came over Kafka."""
+    spoken: float | None = None
+    """When its latest new word was sent."""
+    prepared: bool = False
+    """Whether an operator has set its options since then, so that the next programme has them."""
+    options: dict[str, Any] = {}
+    """Its options that differ from the defaults, apart from the language and the glossary."""
 
 
 class Patch(NamedTuple):

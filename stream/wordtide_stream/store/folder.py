@@ -29,7 +29,7 @@ class Retention:
 
 
 def is_new(path: Path) -> bool:
-    """Tell whether no `serve` or `learn` has had a folder, and no snapshot was put in it."""
+    """Tell whether a folder has no snapshot, and has never been used by `serve` or `learn`."""
     return not (path / "lock").exists() and not any(path.glob("snapshot-*.zip"))
 
 
@@ -39,15 +39,12 @@ def locked(path: Path) -> Iterator[None]:
     import filelock
 
     path.mkdir(parents=True, exist_ok=True)
-    lock = filelock.FileLock(path / "lock", blocking=False)
     try:
-        lock.acquire()
+        lock = filelock.FileLock(path / "lock", blocking=False).acquire()
     except filelock.Timeout:
         raise StateError(
             f"{path} is in use by another `wordtide serve` or `wordtide learn`: stop that one, "
             "send it your pages, or give this one its own --state"
         ) from None
-    try:
+    with lock:
         yield
-    finally:
-        lock.release()

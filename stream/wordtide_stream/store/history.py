@@ -17,13 +17,13 @@ from wordtide_stream.store.snapshots import Snapshots
 
 _logger = logging.getLogger(__name__)
 _DAY = 86_400
-_STEPS = 7  # into which the snapshots divide the time that is kept
+_STEPS = 7  # about this many snapshots are kept, evenly spaced over the retention time
 _SPARE_SNAPSHOTS = 3  # the history makes way unless the disk has room for these,
 _SPARE_BYTES = 2**27  # and for the log to grow by this
 
 
 class Undone(NamedTuple):
-    """The pages by one name that a rebuild left out, from one position to another."""
+    """A source or page that a rebuild left out, with its first and last positions in the log."""
 
     name: str
     first: int
@@ -79,7 +79,7 @@ class History:
         """Remove what is too old or takes too much room, and return the bases that are left."""
         bases = self.bases()
         horizon = time.time() - self._retention.days * _DAY
-        # One has to precede the whole time, so each goes only once the next is that old.
+        # One snapshot must precede the horizon, so each is removed only once the next one does.
         held = self._held(each for each, after in pairwise(bases) if after.time > horizon)
         self._keep_only(held)
         # One at a time, since most of the room comes only once the log has been trimmed.
@@ -89,7 +89,7 @@ class History:
         return [each for each in bases if each.path.exists()]
 
     def drop_useless(self) -> None:
-        """Remove those that no longer lead to the newest."""
+        """Remove the snapshots from which the log no longer leads to the newest."""
         self._keep_only(self.bases())
 
     def _held(self, bases: Iterable[Kept]) -> list[Kept]:

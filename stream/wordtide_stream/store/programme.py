@@ -49,6 +49,13 @@ class Programme(Struct):
     def is_over(self, now: float) -> bool:
         return now > self.summary.heard + limits.PROGRAMME_IDLE_SECONDS
 
+    def idle_seconds(self, now: float) -> float | None:
+        """Return the time since the last new word arrived, or None if none has."""
+        summary = self.summary
+        # Programmes that an earlier release stored have only the time of their last message.
+        spoken = summary.spoken or (summary.heard if summary.latest else None)
+        return spoken and round(max(now - spoken, 0), 1)
+
     def follow(self, change: FeedChange, cues: Sequence[Cue]) -> CueSpan:
         """Take the next change, whose event has these cues."""
         now = change.id / 1000

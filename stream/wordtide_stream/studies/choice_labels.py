@@ -24,7 +24,7 @@ class Gold:
     source: str
     labels: list[Label]
     undecided: int = 0
-    phrases: int = 0  # which have no counts of their own
+    phrases: int = 0  # labelled phrases, which are left out since only words have counts
     judges: int = 1
     kappa: float | None = None
 

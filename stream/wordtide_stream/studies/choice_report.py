@@ -18,6 +18,10 @@ _TITLES = {
     "ten_fold": "Ten-fold, all topics together",
     "held_out": "Other lists",
 }
+_POINTS = {
+    "appropriate": {"marker": "s", "color": "tab:blue", "mfc": "none"},
+    "inappropriate": {"marker": "x", "color": "tab:red"},
+}
 
 
 def text(tables: Mapping[str, Sequence[Row]]) -> str:
@@ -39,14 +43,8 @@ def plot(study: Study, path: Path) -> None:
         )
         flagged = rule(paper_features(x.ravel(), y.ravel())).reshape(x.shape) > 0
         axes.contourf(x, y, flagged, levels=[0.5, 1.5], colors="tab:red", alpha=0.12)
-        for name, chosen, look in [
-            (
-                "appropriate",
-                ~study.inappropriate,
-                {"marker": "s", "color": "tab:blue", "mfc": "none"},
-            ),
-            ("inappropriate", study.inappropriate, {"marker": "x", "color": "tab:red"}),
-        ]:
+        for name, look in _POINTS.items():
+            chosen = study.inappropriate == (name == "inappropriate")
             points = written[among & chosen], spoken[among & chosen]
             axes.loglog(*points, linestyle="", markersize=4, label=name, **look)
         axes.set_title(topic, parse_math=False)

@@ -60,7 +60,7 @@ def bare(text: str) -> str:
 
 
 def _read(text: str) -> Iterator[_Said]:
-    """Fold the marks to three, as the IWSLT benchmark does. An abbreviation's dot is none."""
+    """Fold the marks to three, as the IWSLT benchmark does, and ignore abbreviations' dots."""
     words = list(_WORD.finditer(text))
     for word, following in zip_longest(words, words[1:]):
         gap = text[word.end() : following and following.start()]

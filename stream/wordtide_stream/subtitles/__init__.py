@@ -7,17 +7,7 @@ the text stands, and it is changed there.
 import re
 
 from wordtide_stream.subtitles import ass, srt, ttml
-from wordtide_stream.subtitles.speech import Transcript
-
-__all__ = [
-    "READABLE",
-    "SUFFIXES",
-    "Transcript",
-    "format_of",
-    "is_subtitles",
-    "read",
-    "unsupported_format",
-]
+from wordtide_stream.subtitles.speech import Transcript as Transcript
 
 READABLE = "subtitles"
 """What `format_of` calls all the formats that can be read."""

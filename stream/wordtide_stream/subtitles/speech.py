@@ -115,7 +115,7 @@ def _repeats(shown: list[_Shown]) -> list[int]:
 
 
 def _overlap(earlier: str, later: str) -> int:
-    """Measure the most lines at the end of one cue that open the next."""
+    """Return how many characters at the start of `later` repeat the last lines of `earlier`."""
     lines = earlier.split("\n")[-_MOST_ROLLED:]
     for first in range(len(lines)):
         tail = " ".join(lines[first:]).lstrip()

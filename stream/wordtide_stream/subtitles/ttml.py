@@ -19,7 +19,7 @@ _TIME = re.compile(
 
 
 class _Element(NamedTuple):
-    """What holds inside an element."""
+    """The times and the speaker that apply inside an element, and whether its text is spoken."""
 
     begin: float = 0.0
     end: float = math.nan
@@ -95,7 +95,7 @@ class _Reader:
         cue.pieces.extend(pieces)
 
     def _here(self) -> int:
-        """Return the parser's place in characters. It counts bytes."""
+        """Return the parser's offset in characters. Expat gives it in bytes."""
         byte = self._parser.CurrentByteIndex
         self._offset += len(self._data[self._byte : byte].decode())
         self._byte = byte

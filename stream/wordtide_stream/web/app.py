@@ -14,18 +14,18 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
-from wordtide_stream.answers import caption
+from wordtide_stream.answers import caption, describing, names
 from wordtide_stream.answers.answerer import Answerer
 from wordtide_stream.answers.endpoints import ENDPOINTS, Endpoint
-from wordtide_stream.answers.explain import explain, list_names, list_sources
+from wordtide_stream.answers.explain import explain, list_sources
 from wordtide_stream.answers.feeds import Feeds
 from wordtide_stream.core import messages
 from wordtide_stream.core.metrics import Metrics
 from wordtide_stream.core.rejection import Reason, RejectedError, UnavailableError, contained
-from wordtide_stream.core.source_messages import ExplainRequest, NamesRequest, SourcesRequest
+from wordtide_stream.core.source_messages import ExplainRequest, SourcesRequest
 from wordtide_stream.learning.watch import Watch
 from wordtide_stream.learning.writer import LogWriter
-from wordtide_stream.web import dashboard, openapi
+from wordtide_stream.web import openapi, views
 from wordtide_stream.web.exchange import (
     ask,
     body_of,
@@ -57,7 +57,7 @@ def build_app(
 ) -> Starlette:
     watch = answerer.watch if answerer else None
     routes: list[BaseRoute] = [
-        *dashboard.routes(watch, metrics.health),
+        *views.routes(watch, metrics.health),
         *_status_routes(metrics),
         Route("/v1/read-token", lambda _: json_response({"read_token": tokens and tokens.read})),
     ]
@@ -70,6 +70,11 @@ def build_app(
             _post("explain", partial(_explain, answerer)),
             Route("/v1/sources", partial(_sources, answerer)),
             Route("/v1/names", partial(_names, answerer)),
+            Route("/v1/glossary", partial(_glossary, answerer)),
+            _post("briefing", partial(_brief, answerer)),
+            Route("/v1/choices", lambda _: json_response(describing.choices(answerer.models))),
+            Route("/v1/feeds/{feed}", partial(_feed, answerer)),
+            _post("feeds/{feed}/options", partial(_set_options, answerer)),
             *FeedRoutes(answerer).routes(),
             *ProgrammeRoutes(answerer.recorder).routes(),
         ]
@@ -111,7 +116,7 @@ class _NoFeeds(Feeds):
 def _answerers(answerer: Answerer) -> Callable[[Request], Answerer]:
     """Return a function that picks a request's answerer, by what the request may change.
 
-    The dashboard's keystrokes count in no figure. Nor do requests with the read-only token, whose
+    The pages' keystrokes count in no figure. Nor do requests with the read-only token, whose
     answerer has an empty table of feeds that refuses to open one.
     """
 
@@ -151,11 +156,33 @@ def _sources(answerer: Answerer, request: Request) -> Response:
 
 def _names(answerer: Answerer, request: Request) -> Response:
     with contained():
-        listed = list_names(answerer.models, query_of(request, NamesRequest), answerer.lang)
+        asked = query_of(request, names.NamesRequest)
+        listed = names.list_names(answerer.models, asked, answerer.lang)
     response = text_response(listed.text, listed.media_type)
     if warning := listed.warning:  # the body has no place for it
         response.headers["Wordtide-Warning"] = warning.encode("ascii", "backslashreplace").decode()
     return response
+
+
+def _glossary(answerer: Answerer, request: Request) -> Response:
+    asked = query_of(request, names.GlossaryQuery)
+    return json_response(names.list_glossary(answerer.models, asked, answerer.lang))
+
+
+def _brief(answerer: Answerer, _: Request, body: bytes) -> object:
+    with contained():
+        return names.brief(answerer.models, messages.decode(body, names.BriefingRequest))
+
+
+def _feed(answerer: Answerer, request: Request) -> Response:
+    name, secrets = request.path_params["feed"], request.auth is Access.FULL
+    return json_response(describing.describe(answerer, name, secrets=secrets))
+
+
+def _set_options(answerer: Answerer, request: Request, body: bytes) -> object:
+    with contained():
+        caption.set_options(answerer, name := request.path_params["feed"], body)
+    return describing.describe(answerer, name)
 
 
 def _post(name: str, handle: Callable[[Request, bytes], object], status: int = 200) -> Route:

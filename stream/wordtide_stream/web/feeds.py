@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
@@ -13,7 +13,7 @@ from starlette.background import BackgroundTask
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
-from starlette.types import Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from wordtide_stream.answers import caption
@@ -23,8 +23,8 @@ from wordtide_stream.answers.options import gathered
 from wordtide_stream.core import clock, languages, limits
 from wordtide_stream.core.feed_messages import Envelope, FeedResult
 from wordtide_stream.core.rejection import Reason, RejectedError
-from wordtide_stream.web import dashboard
-from wordtide_stream.web.events import EventStream
+from wordtide_stream.web import views
+from wordtide_stream.web.events import EventStream, ServerSentEvents, SocketEvents
 from wordtide_stream.web.exchange import ask, body_of, json_response
 from wordtide_stream.web.programmes import FEED
 
@@ -61,7 +61,8 @@ class FeedRoutes:
             Route(FEED, self._post, methods=["POST"]),
             WebSocketRoute(FEED, self._converse),
             Route(f"{FEED}/events", self._events),
-            dashboard.asset("/feeds/{feed}", "overlay.html"),
+            WebSocketRoute(f"{FEED}/events", self._socket_events),
+            views.asset("/feeds/{feed}", "overlay/index.html"),
         ]
 
     async def _run(self, work: Callable[..., Any], *arguments: object) -> Any:
@@ -133,21 +134,30 @@ class FeedRoutes:
                         await self._run(caption.delivered, self._answerer, envelope.feed, body)
                 tasks.cancel_scope.cancel()
 
-    async def _events(self, request: Request) -> Callable[[Scope, Receive, Send], Awaitable[None]]:
-        feed, recorder = request.path_params["feed"], self._answerer.recorder
-        if (last := _last_event_id(request)) is None:
+    async def _events(self, request: Request) -> ASGIApp:
+        return partial(self._follow, ServerSentEvents, request)
+
+    async def _socket_events(self, socket: WebSocket) -> None:
+        await self._follow(SocketEvents, socket, socket.scope, socket.receive, socket.send)
+
+    async def _follow(
+        self,
+        kind: type[EventStream],
+        reader: HTTPConnection,
+        scope: Scope,
+        receive: Receive,
+        send: Send,
+    ) -> None:
+        feed, recorder = reader.path_params["feed"], self._answerer.recorder
+        if (last := _last_event_id(reader)) is None:
             last = await self._run(recorder.archive.revision, feed)
-
-        async def respond(scope: Scope, receive: Receive, send: Send) -> None:
-            stream = EventStream(last, partial(recorder.archive.events, feed))
-            with self._readers.take(), recorder.audience.joined(feed, stream.deliver):
-                await stream(scope, receive, send)
-
-        return respond
+        stream = kind(last, partial(recorder.archive.events, feed))
+        with self._readers.take(), recorder.audience.joined(feed, stream.deliver):
+            await stream(scope, receive, send)
 
 
-def _last_event_id(request: Request) -> int | None:
-    """A page that opens a new `EventSource` cannot set the header, so the query may have it."""
+def _last_event_id(request: HTTPConnection) -> int | None:
+    """A web page cannot set the header on a new connection, so the query may have the id."""
     if not (given := request.headers.get("last-event-id") or request.query_params.get("after")):
         return None
     if not re.fullmatch("[0-9]{1,16}", given) or int(given) > 1000 * (clock.now() + 86_400):

@@ -16,6 +16,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from wordtide import WordtideError
 from wordtide_stream.web.exchange import refusal
+from wordtide_stream.web.views import VIEWS
 
 
 class Access(IntEnum):
@@ -31,21 +32,26 @@ _SHARED = [
     f"/v1/feeds/{{feed}}/{output}"
     for output in ("events", "transcript", "captions.{format}", "segments/{number}.vtt")
 ]
-# Any route that is not listed here needs the full token, and so does every WebSocket.
+# Any route that is not listed here needs the full token.
 _NEEDS = {
-    ("GET", "/"): Access.OPEN,
-    ("GET", "/static/{file}"): Access.OPEN,
+    **{("GET", path): Access.OPEN for path in VIEWS},
+    ("GET", "/static/{folder}/{file}"): Access.OPEN,
     ("GET", "/healthz"): Access.OPEN,
     ("GET", "/readyz"): Access.OPEN,
     ("GET", "/metrics"): Access.OPEN,
     ("GET", "/openapi.json"): Access.READ,
     ("GET", "/feeds/{feed}"): Access.READ,
+    ("GET", "/v1/choices"): Access.READ,
     ("GET", "/v1/feeds"): Access.READ,
+    ("GET", "/v1/feeds/{feed}"): Access.READ,
     **{("GET", path): Access.READ for path in _SHARED},
+    ("WEBSOCKET", "/v1/feeds/{feed}/events"): Access.READ,
+    ("GET", "/v1/glossary"): Access.READ,
     ("GET", "/v1/names"): Access.READ,
     ("GET", "/v1/read-token"): Access.READ,
     ("GET", "/v1/sources"): Access.READ,
     ("GET", "/v1/status"): Access.READ,
+    ("POST", "/v1/briefing"): Access.READ,
     ("POST", "/v1/truecase"): Access.READ,
     ("POST", "/v1/choose"): Access.READ,
     ("POST", "/v1/rewrite"): Access.READ,
@@ -91,10 +97,11 @@ class Guard:
         await (self._sharing if _is_shared(scope) else self._guarded)(scope, receive, send)
 
     async def _guarded(self, scope: Scope, receive: Receive, send: Send) -> None:
-        needed = needs(scope.get("method"), scope["path"])
+        needed = needs(scope.get("method", "WEBSOCKET"), scope["path"])
 
         async def send_privately(message: Message) -> None:
-            if message["type"] == "http.response.start":
+            if message["type"] in ("http.response.start", "websocket.accept"):
+                message.setdefault("headers", [])
                 headers = MutableHeaders(scope=message)
                 headers["Referrer-Policy"] = "strict-origin"  # since an address may hold a token
                 if needed > Access.OPEN:
@@ -128,8 +135,8 @@ class Guard:
         raise HTTPException(401, advice, {"WWW-Authenticate": "Bearer"})
 
 
-def needs(method: str | None, path: str) -> Access:
-    """Return the access that a request needs. A WebSocket has no method."""
+def needs(method: str, path: str) -> Access:
+    """Return the access that a request needs."""
     method = "GET" if method == "HEAD" else method
     listed = (need for verb, pattern, need in _PATTERNS if verb == method and pattern.match(path))
     return next(listed, Access.FULL)
@@ -143,7 +150,7 @@ def is_loopback(host: str) -> bool:
 
 
 def _is_shared(scope: Scope) -> bool:
-    reads = scope.get("method") in ("GET", "HEAD", "OPTIONS")
+    reads = scope.get("method", "GET") in ("GET", "HEAD", "OPTIONS")
     return reads and any(pattern.match(scope["path"]) for pattern in _SHARED_PATTERNS)
 
 

@@ -9,10 +9,16 @@ import msgspec
 
 from wordtide.captions import FORMATS
 from wordtide_stream.answers.endpoints import CAPTION, ENDPOINTS, INPUTS
+from wordtide_stream.answers.names import (
+    BriefingRequest,
+    BriefingResult,
+    GlossaryQuery,
+    NamesRequest,
+)
 from wordtide_stream.core.feed_messages import FeedCorrection, FeedOptions, FeedResult
 from wordtide_stream.core.messages import Receipt
-from wordtide_stream.core.source_messages import ExplainRequest, ExplainResult, NamesRequest
-from wordtide_stream.web import hls
+from wordtide_stream.core.source_messages import ExplainRequest, ExplainResult, SourcesRequest
+from wordtide_stream.web import hls, views
 from wordtide_stream.web.guard import Access, needs
 from wordtide_stream.web.programmes import PlaylistQuery, ProgrammeQuery
 
@@ -20,21 +26,26 @@ _POSTS: dict[str, tuple[str, type, tuple[type, ...]]] = {
     **{each.name: (each.summary, each.message, (Receipt,)) for each in INPUTS},
     **{each.name: (each.summary, each.request, each.result) for each in ENDPOINTS},
     "explain": ("Say why each word has its case, or is mended", ExplainRequest, (ExplainResult,)),
+    "briefing": ("Find the names in a text, and learn nothing", BriefingRequest, (BriefingResult,)),
+    "feeds/{feed}/options": ("Set a feed's options, and describe it", FeedOptions, (dict,)),
     "feeds/{feed}/corrections": ("Correct a name, or refuse one", FeedCorrection, (Receipt,)),
 }
 _GETS = {
-    "/": ("The dashboard", "text/html"),
-    "/v1/status": ("What the dashboard shows; its fields may change", "application/json"),
-    "/v1/sources": ("Where pages come from. Takes `limit` and `order`", "application/json"),
+    **{path: (f"The {name}, for a browser", "text/html") for path, name in views.VIEWS.items()},
+    "/v1/status": ("What the monitor shows; its fields may change", "application/json"),
+    "/v1/sources": ("Where pages come from", "application/json"),
     "/v1/names": ("The names to expect: one a line, or in a recogniser's own form", "*/*"),
+    "/v1/glossary": ("A glossary's entries, and the names of the others", "application/json"),
+    "/v1/choices": ("The languages, track formats and recognisers on offer", "application/json"),
     "/v1/read-token": ("The read-only token, or null if no token is set", "application/json"),
     "/metrics": ("Metrics for Prometheus", "text/plain"),
     "/healthz": ("Whether the process is alive", "application/json"),
     "/readyz": ("Whether every part is working: 503 if not", "application/json"),
     "/openapi.json": ("This document", "application/json"),
     "/v1/feeds": ("The caption feeds, and their programmes", "application/json"),
+    "/v1/feeds/{feed}": ("A feed, with its options and corrections", "application/json"),
     "/v1/feeds/{feed}/events": (
-        "A feed's results from now, or after `Last-Event-ID`",
+        "A feed's results from now, or after `Last-Event-ID`. A WebSocket here gets them too",
         "text/event-stream",
     ),
     "/v1/feeds/{feed}/transcript": ("A programme's committed text", "text/plain"),
@@ -66,7 +77,7 @@ class Failure(msgspec.Struct):
 @cache
 def document() -> dict[str, Any]:
     types: list[type] = [Failure, FeedOptions, FeedResult, NamesRequest]
-    types += PlaylistQuery, ProgrammeQuery
+    types += GlossaryQuery, PlaylistQuery, ProgrammeQuery, SourcesRequest
     types += [kind for _, asked, given in _POSTS.values() for kind in (asked, *given)]
     references, schemas = msgspec.json.schema_components(
         types, ref_template="#/components/schemas/{name}"
@@ -112,8 +123,10 @@ def document() -> dict[str, Any]:
     }
     for path, (summary, media) in _GETS.items():
         response = {"description": summary, "content": {media: {}}}
-        paths[path] = {"get": {"summary": summary, "responses": {"default": response}}}
+        paths.setdefault(path, {})["get"] = {"summary": summary, "responses": {"default": response}}
     paths["/v1/names"]["get"]["parameters"] = query(NamesRequest)
+    paths["/v1/glossary"]["get"]["parameters"] = query(GlossaryQuery)
+    paths["/v1/sources"]["get"]["parameters"] = query(SourcesRequest)
     paths["/v1/feeds/{feed}"]["delete"] = {
         "summary": "Delete a feed's programmes, or one of them",
         "parameters": query(ProgrammeQuery),

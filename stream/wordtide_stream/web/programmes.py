@@ -12,6 +12,7 @@ from starlette.routing import BaseRoute, Route
 
 from wordtide import WordtideError
 from wordtide.captions import FORMATS
+from wordtide_stream.answers.describing import listed
 from wordtide_stream.answers.recorder import Recorder
 from wordtide_stream.core import clock, limits
 from wordtide_stream.core.rejection import Reason, RejectedError
@@ -50,17 +51,9 @@ class ProgrammeRoutes:
         for programme in self._archive.programmes(most=limits.LISTED_PROGRAMMES):
             if programme.summary.lang:
                 feeds[programme.feed].append(programme)
+        readers = self._recorder.audience.of
         described = [
-            {
-                "feed": feed,
-                "lang": own[0].summary.lang,
-                "glossary": own[0].summary.glossary,
-                "idle_seconds": round(max(now - own[0].revision / 1000, 0), 1),
-                "readers": len(self._recorder.audience.of(feed)),
-                "latest": own[0].summary.latest,
-                "programmes": [programme.id for programme in own],
-            }
-            for feed, own in feeds.items()
+            {**listed(own, now), "readers": len(readers(feed))} for feed, own in feeds.items()
         ]
         return json_response({"feeds": described})
 

@@ -2,13 +2,9 @@
 
 import json
 import re
-import shutil
 import socket
-import subprocess
-import sys
 from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection, IncompleteRead
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -16,14 +12,11 @@ from jsonschema import Draft202012Validator
 from websockets.exceptions import ConnectionClosedError, InvalidStatus
 from websockets.sync.client import connect
 
-from browser import chromium
 from feeding import letters
-from harness import PATIENCE, Server, environment, eventually
+from harness import PATIENCE, Server, eventually
 from wordtide_stream.core import limits
 
 TOKEN = {"Authorization": "Bearer secret"}
-EXAMPLES = Path(__file__).parents[3] / "ops" / "examples"
-MARKUP = "<img/src=x/onerror=alert(1)> <b>r&amp;d</b> --> ok"
 
 
 @pytest.fixture(scope="module")
@@ -31,12 +24,6 @@ def server(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("feeds") / "state", "--token", "secret") as server:
         yield server.wait_until_ready()
         server.stop()
-
-
-@pytest.fixture(scope="module")
-def page():
-    with chromium() as page:
-        yield page
 
 
 def post(server, feed, message):
@@ -223,6 +210,8 @@ def test_readers_and_websockets_are_capped_apart_and_leave_room_for_posts(server
     with ExitStack() as stack:
         crowd = [stack.enter_context(events(server, "crowd")) for _ in range(limits.READERS + 1)]
         assert [each.status for each in crowd[-2:]] == [200, 429]
+        with pytest.raises(InvalidStatus, match="429"):
+            websocket(server, "crowd/events")
         for _ in range(limits.WEBSOCKETS):
             stack.enter_context(websocket(server, "crowd"))
         with pytest.raises(InvalidStatus, match="429"):
@@ -231,55 +220,21 @@ def test_readers_and_websockets_are_capped_apart_and_leave_room_for_posts(server
     eventually(lambda: readers(server, "crowd") == 0, "the readers to be forgotten")
 
 
-def open_overlay(page, url):
-    page.visit(url)
-    eventually(lambda: page.each("#captions[data-state=connected]"), "the overlay to connect")
+def test_a_websocket_reads_events_and_resumes_after_one(server):
+    def batch(reader):
+        message = json.loads(reader.recv(PATIENCE))
+        return message["id"], [letters(each["committed"]) for each in message["results"]]
 
-
-def through(stdin, *command):
-    env = environment(WORDTIDE_TOKEN="secret")
-    return subprocess.check_output(command, input=stdin, env=env)
-
-
-def test_speech_goes_through_a_real_recogniser_to_the_overlay(server, page):
-    if not (shutil.which("ffmpeg") and b" flite " in through(b"", "ffmpeg", "-filters")):
-        pytest.skip("needs an ffmpeg that can speak, with flite")
-    voice = "flite=voice=rms:text=good morning to you and welcome to the news from new york"
-    raw = ["-f", "s16le", "-ar", "16000", "-ac", "1", "-"]
-    audio = through(b"", "ffmpeg", "-v", "error", "-f", "lavfi", "-i", voice, *raw)
-    messages = through(audio, sys.executable, EXAMPLES / "listen.py")
-    assert messages.count(b'"final": false') > 10
-
-    open_overlay(page, f"{server.url}/feeds/studio?token=secret&clear=600&lines=9")
-    url = f"ws{server.url.removeprefix('http')}/v1/feeds/studio?lang=en&silence=60"
-    transcript = through(messages, sys.executable, EXAMPLES / "relay.py", url).decode().strip()
-    assert re.fullmatch(r"[A-Z].* news from New York\.", transcript)
-    eventually(lambda: " ".join(page.each("#captions p")) == transcript, "the transcript to show")
-    assert not page.each(".provisional")
-    assert (
-        page.each("html, body", "getComputedStyle(node).backgroundColor")
-        == ["rgba(0, 0, 0, 0)"] * 2
-    )
-    assert page.driver.get_log("browser") == []
-
-
-def test_the_dashboard_leads_to_the_overlay_where_text_stays_text(server, page):
-    earlier = say(server, "%3Cb%3Ex%3F", MARKUP)["committed"]
-    page.visit(server.url)
-    page.wait_for("#lock", "needs its token")
-    page.type("#token", "secret\n")
-    page.wait_for("#feeds b", "<b>x?")
-    (overlay,) = page.each("#feeds a[href^='feeds/%3Cb']", "node.href")
-    assert "secret" not in overlay
-    assert not page.each("#feeds img, #feeds b b")
-
-    open_overlay(page, f"{overlay}&clear=600")
-    shown = say(server, "%3Cb%3Ex%3F", MARKUP)["committed"].strip()
-    eventually(lambda: " ".join(page.each("#captions p")) == shown, "the markup to show as text")
-    assert not page.each("#captions img, #captions b")
-
-    track = server.request("/v1/feeds/%3Cb%3Ex%3F/captions.vtt", headers=TOKEN)[1]
-    cues = page.cues(track)
-    assert len(cues) == track.count(" --> ")
-    assert all(start < end for start, end, _ in cues)
-    assert " ".join(text for *_, text in cues).split() == f"{earlier} {shown}".split()
+    with websocket(server, "read/events") as reader:
+        assert batch(reader) == (0, [])
+        say(server, "read", "good morning")
+        first, said = batch(reader)
+        assert said == [["good", "morning"]]
+    eventually(lambda: readers(server, "read") == 0, "the reader to be forgotten")
+    say(server, "read", "thank you")
+    say(server, "read", "good night")
+    with websocket(server, f"read/events?after={first}") as reader:
+        assert batch(reader) == (first, [])
+        assert batch(reader)[1] == [["thank", "you"], ["good", "night"]]
+    with pytest.raises(InvalidStatus, match="400"):
+        websocket(server, "read/events?after=x")

@@ -106,9 +106,8 @@ def figures(tally: Tally) -> dict[str, float]:
             frozen = ratio(
                 *(tally.get(count, 0) + tally.get(GAP + count, 0) for count in (part, whole))
             )
-            found[f"frozen_{name}"] = frozen and min(
-                max(frozen, 0.0), most
-            )  # in case of an estimate
+            # An estimated gap can take the figure out of its range.
+            found[f"frozen_{name}"] = frozen and min(max(frozen, 0.0), most)
     found[ESTIMATED] = True if ESTIMATED in tally else None
     return {name: value for name, value in found.items() if value is not None}
 

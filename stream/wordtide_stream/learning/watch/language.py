@@ -114,7 +114,7 @@ class LanguageWatch:
             }
         if self._shift[0] != self._monitor.pages:
             self._shift = self._monitor.pages, msgspec.to_builtins(self._monitor.shift())
-        for kind in kinds:
+        for kind in reversed(kinds):  # so that the main model has the last word
             report |= kind.report()
         gaps = [each.gap() for each in comparisons]  # this is slow, so no lock is held
         return {

@@ -61,9 +61,8 @@ class Watch:
         return {"now": now, "languages": {lang: self._report(lang, now) for lang in languages}}
 
     def collect(self) -> Iterator["Metric"]:
-        from wordtide_stream.learning.watch.exposition import (
-            metrics,  # only the service needs this
-        )
+        # Only the service needs Prometheus, so a command is spared the import.
+        from wordtide_stream.learning.watch.exposition import metrics
 
         return metrics(self.report())
 

@@ -1,7 +1,7 @@
 """What the readers of all file formats have in common."""
 
 from collections.abc import Iterator
-from typing import Any, TextIO, TypeAlias
+from typing import IO, Any, AnyStr, TextIO, TypeAlias
 
 from wordtide_stream.core import limits
 from wordtide_stream.core.rejection import Reason, RejectedError
@@ -17,6 +17,13 @@ def too_large(what: str, way_out: str = "split it") -> RejectedError:
     return RejectedError(
         Reason.TOO_LARGE, f"{what} is over the limit of {limits.MESSAGE_BYTES:,} bytes: {way_out}"
     )
+
+
+def read_whole(stream: IO[AnyStr], what: str, way_out: str = "split it") -> AnyStr:
+    """Read a stream to its end, or refuse it if it is over the limit on messages."""
+    if len(whole := stream.read(limits.MESSAGE_BYTES + 1)) > limits.MESSAGE_BYTES:
+        raise too_large(what, way_out)
+    return whole
 
 
 def not_decoded() -> RejectedError:

@@ -5,9 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
-from wordtide_stream.core import limits
 from wordtide_stream.core.rejection import Reason, RejectedError
-from wordtide_stream.pages.files.entries import Fields, Numbered, too_large
+from wordtide_stream.pages.files.entries import Fields, Numbered, read_whole
 
 _END = re.compile(rb"</(?:\w+:)?(?:rss|feed|rdf)\s*>", re.IGNORECASE)
 _ENTRY_END = re.compile(rb"</(?:\w+:)?(?:item|entry)\s*>", re.IGNORECASE)
@@ -18,9 +17,7 @@ _MOST_TAGS = 10_000  # feedparser's time grows with the square of an entry's cat
 def read(stream: BinaryIO) -> Iterator[Numbered]:
     import feedparser
 
-    document = stream.read(limits.MESSAGE_BYTES + 1)
-    if len(document) > limits.MESSAGE_BYTES:
-        raise too_large("the feed")
+    document = read_whole(stream, "the feed")
     narrow = document.replace(b"\0", b"")  # UTF-16, with its tags as in any other encoding
     if b"<!ENTITY" in narrow:  # entities let a small file expand a hundredfold
         raise RejectedError(Reason.MALFORMED, "the feed declares entities: save it without them")

@@ -16,7 +16,7 @@ _BUFFER_BYTES = 2**20  # without one, a column of a whole row group is read at o
 def read(stream: streams.Stream, own_names: fields.OwnNames) -> Iterator[Numbered]:
     try:
         import pyarrow.parquet
-    except ImportError:  # end the run, so that a README beside the data does not pass for all of it
+    except ImportError:  # end the run, or it could succeed after learning only the other files
         raise WordtideError("Parquet needs pyarrow: pip install 'wordtide[parquet]'") from None
 
     number = expanded = 0

@@ -12,6 +12,7 @@ _PAGE = 10_000  # characters, after which a page ends with the next line that en
 _WRAP_WIDTHS = range(20, 133)
 _FULL_LINE = 0.7  # a line that fills this share of the width was broken to fit
 _SENTENCE_END = re.compile(r"[.!?…。！？」』][\"'”’)）]*$")
+_TABLE_ROW = re.compile(r"[\t|].*[\t|]")  # it is never joined to the next line
 _FIRST_UNSPACED = "\u3000"  # from here on, Unicode's scripts put no space between words
 
 
@@ -57,7 +58,7 @@ def _unwrap(lines: list[str]) -> str:
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
         if not line:
             continue
-        if not following or len(line) < full:
+        if not following or len(line) < full or _TABLE_ROW.search(line):
             joined += [line, "\n"]
         else:
             joined += [line, "" if max(line[-1], following[0]) >= _FIRST_UNSPACED else " "]

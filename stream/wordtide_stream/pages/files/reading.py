@@ -29,7 +29,7 @@ from wordtide_stream.pages.files import (
     web,
     xml,
 )
-from wordtide_stream.pages.files.entries import Fields, Numbered, not_decoded, too_large
+from wordtide_stream.pages.files.entries import Fields, Numbered, not_decoded, read_whole, too_large
 
 _STDIN = "-"
 _JSON = re.compile(r'(?:\[\s*)?\{\s*"')
@@ -37,7 +37,7 @@ _ABOUT_THE_FOLDER = re.compile(
     r"(?:readme|licen[cs]e|copying)(?:\.(?:md|txt|rst))?|wget-log(?:\.\d+)?|nohup\.out"
 )
 _TTML = (".ttml", ".dfxp", ".itt")  # a long comment can hide its root element
-_NOT_READ = {  # what only its name gives away
+_NOT_READ = {  # formats that can be recognised only by the file's name
     ".br": "compressed with Brotli",
     ".ipynb": "a notebook",
     ".sql": "SQL",
@@ -168,18 +168,13 @@ def _read_text(
         return _renamed(jsonl.read(text, own_names), own_names)
     if kind in (".md", ".markdown"):
         return markdown.read(text, own_names)
-    if kind in (".csv", ".tsv") or tables.is_header(
-        next(iter(opening.splitlines()), ""), own_names
-    ):
+    first_line = next(iter(opening.splitlines()), "")
+    if kind in (".csv", ".tsv") or tables.is_header(first_line, own_names):
         return tables.read(text, own_names)
     if kind in _TTML or subtitles.is_subtitles(opening):
-        whole = text.read(limits.MESSAGE_BYTES + 1)
-        if len(whole) > limits.MESSAGE_BYTES:
-            raise too_large("the file of subtitles")
-        if not subtitles.is_subtitles(whole):
-            raise RejectedError(
-                Reason.MALFORMED, "the file is not TTML: it does not open with <tt>"
-            )
+        if not subtitles.is_subtitles(whole := read_whole(text, "the file of subtitles")):
+            detail = "the file is not TTML: it does not open with <tt>"
+            raise RejectedError(Reason.MALFORMED, detail)
         spoken = subtitles.read(whole).prose
         return plain.read(io.StringIO(re.sub(" {2,}", " ", spoken)))
     head = opening.encode()
@@ -225,7 +220,7 @@ def _message(
 
 
 def _states(page: Fields, field: str) -> bool:
-    """Tell whether a page gives a field in a way that will count, or else be refused."""
+    """Tell whether a page has its own value for a field, which a default must not replace."""
     for key in fields.match(page).get(field, ()):
         value = attempt(partial(fields.value, field), page[key])
         if fields.is_blank(value) or (field == "lang" and str(value).strip().lower() == "und"):

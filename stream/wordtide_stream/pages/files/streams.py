@@ -17,8 +17,6 @@ from wordtide_stream.core.compression import zstd
 from wordtide_stream.core.rejection import Reason, RejectedError
 from wordtide_stream.pages import sniffing
 
-__all__ = ["Stream", "check_expansion"]
-
 _COMPRESSIONS: dict[bytes, Callable[[Any], Any]] = {
     rb"\x1f\x8b": gzip.open,
     rb"BZh\d1AY&SY": bz2.open,

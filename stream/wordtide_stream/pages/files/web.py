@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterator
 from io import BytesIO, RawIOBase
-from typing import Any, BinaryIO
+from typing import IO, Any, BinaryIO, cast
 
-from wordtide_stream.core import languages, limits
+from wordtide_stream.core import languages
 from wordtide_stream.core.rejection import Reason, RejectedError, SkippedError
 from wordtide_stream.pages import prose, sniffing
-from wordtide_stream.pages.files.entries import Fields, Numbered, too_large
+from wordtide_stream.pages.files.entries import Fields, Numbered, read_whole
 
 _HEADER_BYTES = 2**20
 
@@ -35,7 +35,7 @@ def read_warc(stream: RawIOBase) -> Iterator[Numbered]:
             source.allowance = _HEADER_BYTES
             if page is not None:
                 yield number, page
-    except (ArchiveLoadFailed, AttributeError) as error:  # the second, for a record with no URI
+    except (ArchiveLoadFailed, AttributeError) as error:  # AttributeError: a record has no URI
         detail = f"the archive is damaged after record {number}: what follows is not WARC"
         raise RejectedError(Reason.MALFORMED, detail) from error
 
@@ -101,7 +101,7 @@ def _payload(record: Any) -> bytes:
         return body
     try:
         response = HTTPResponse(BytesIO(body), {"Content-Encoding": coding}, preload_content=False)
-        body = _read(response)
+        body = _read(cast(IO[bytes], response))
     except DecodeError as error:
         problem = f"the page's Content-Encoding, {coding!r:.80}, is damaged"
         raise RejectedError(Reason.MALFORMED, problem) from error
@@ -127,8 +127,5 @@ def _finish(record: Any, number: int) -> None:
         raise RejectedError(Reason.MALFORMED, f"the archive is cut short in record {number}")
 
 
-def _read(stream: Any) -> bytes:
-    body: bytes = stream.read(limits.MESSAGE_BYTES + 1)
-    if len(body) > limits.MESSAGE_BYTES:
-        raise too_large("the page", 'send its "text" instead')
-    return body
+def _read(stream: IO[bytes]) -> bytes:
+    return read_whole(stream, "the page", 'send its "text" instead')
