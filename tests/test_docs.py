@@ -17,7 +17,7 @@ from wordtide_stream.cli import main
 
 ROOT = Path(__file__).parent.parent
 README = ROOT / "README.md"
-PAGES = [README, *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [README, *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page, language):
@@ -56,6 +56,23 @@ def test_each_python_session_gives_its_output(session, tmp_path, monkeypatch):
     example = doctest.DocTestParser().get_doctest(session, {}, "example", None, 0)
     failed, attempted = doctest.DocTestRunner().run(example)
     assert (failed, attempted > 0) == (0, True)
+
+
+def anchors(page):
+    prose = re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.M | re.S)
+    headings = re.findall(r"^#+ (.*)", prose, re.M)
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+
+def test_each_link_leads_to_a_file_and_a_heading_that_exist():
+    notes = [*ROOT.glob("models/**/README.md"), *ROOT.glob("stream/**/README.md")]
+    broken = []
+    for page in [*PAGES, ROOT / "CHANGELOG.md", *notes]:
+        for path, anchor in re.findall(r"\]\(([^):#]*)(?:#([^)]*))?\)", page.read_text("utf-8")):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.relative_to(ROOT)}: {path}#{anchor}")
+    assert broken == []
 
 
 def shown(pattern, pages=PAGES):
