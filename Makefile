@@ -2,19 +2,24 @@ PYTHON ?= python3
 PORT ?= 9092
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --no-compile --disable-pip-version-check --constraint ops/constraints.txt
+CHECKED := tests/library/casing
 
 .PHONY: demo test suite bounds lint kafka soak install
 
 demo: install
 	@$(BIN)/wordtide demo
 
-test: suite bounds
+test: bounds suite
+
+# NumPy and SciPy would each start threads that spin, in each of hundreds of processes.
+suite bounds soak: export OPENBLAS_NUM_THREADS := 1
 
 suite: .venv/.dev
-	$(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder $(PYTEST)
+	$(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder --ignore $(CHECKED) $(PYTEST)
 
+# It has no timeouts, so it gives way to whatever runs beside it.
 bounds: .venv/.dev
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/library/casing
+	NUMBA_BOUNDSCHECK=1 nice -n 5 $(BIN)/pytest $(CHECKED)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
