@@ -1,5 +1,6 @@
 import gc
 import os
+import signal
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,6 +13,9 @@ from browser import chromium
 from harness import Topics
 
 collect_ignore = ["preload.py"]  # importing it loads the kernels and the models
+
+# A shell's background jobs ignore Ctrl-C, and the tests' own processes would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
