@@ -6,7 +6,6 @@ import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
-from types import SimpleNamespace
 
 import msgspec
 import pytest
@@ -29,13 +28,6 @@ STORED = Path(__file__).parents[2] / "fixtures" / "release-3" / "feeds.sqlite.xz
 @pytest.fixture(scope="module")
 def models():
     return Models.starters({}, only=["en"])
-
-
-@pytest.fixture
-def time(monkeypatch):
-    time = SimpleNamespace(now=1_800_000_000.0)
-    monkeypatch.setattr(clock, "now", lambda: time.now)
-    return time
 
 
 @pytest.fixture

@@ -1,14 +1,12 @@
 """What the service tells the caption desk, tested with a clock that the tests move."""
 
 import json
-from types import SimpleNamespace
 
 import pytest
 
 from feeding import answerer_of
 from wordtide_stream.answers import caption, names
 from wordtide_stream.answers.describing import describe
-from wordtide_stream.core import clock
 from wordtide_stream.core.feed_messages import Envelope
 from wordtide_stream.core.rejection import RejectedError
 from wordtide_stream.learning.models import Models
@@ -20,13 +18,6 @@ DAY = 86_400
 @pytest.fixture(scope="module")
 def models():
     return Models.starters({}, only=["en"])
-
-
-@pytest.fixture
-def time(monkeypatch):
-    time = SimpleNamespace(now=1_800_000_000.0)
-    monkeypatch.setattr(clock, "now", lambda: time.now)
-    return time
 
 
 @pytest.fixture
